@@ -1,0 +1,1 @@
+"""What host and server share. Nothing here touches a socket or a file."""
