@@ -1,0 +1,70 @@
+"""The five text scores: KNRM on four representations, and the query's intent."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from fedps_training.peps.layout import HEAD_SIZE, HEADS, KERNEL_MEANS, KERNEL_WIDTHS, Named
+
+
+def global_vectors(w: Named, frozen: Tensor) -> Tensor:
+    """The frozen table with the correction that all users train together."""
+    return frozen + frozen @ w["correction_in"] @ w["correction_out"]
+
+
+def representations(w: Named, frozen: Tensor, offsets: Tensor, salience: Tensor) -> Tensor:
+    """Texts of [count, length, dimensions] as unit vectors, stacked in the order of KNRM's scores.
+
+    The four are global, personal, and each of those after self-attention.
+    """
+    shared = global_vectors(w, frozen)
+    plain = torch.stack([shared, shared + offsets])
+    return unit(torch.cat([plain, plain + self_attention(w, plain, salience)]))
+
+
+def self_attention(w: Named, words: Tensor, salience: Tensor) -> Tensor:
+    _, count, length, _ = words.shape
+    projected = (words.flatten(1, 2) @ w["attention_in"]).view(2, count, length, 3, HEADS, -1)
+    queries, keys, values = projected.permute(3, 0, 1, 4, 2, 5).unbind()
+    # The logarithm of salience masks padding, and keeps attention off stop words.
+    bias = torch.log(salience + 1e-9)[:, None, None]
+    attention = torch.softmax(queries / math.sqrt(HEAD_SIZE) @ keys.transpose(-1, -2) + bias, -1)
+    attended = (attention @ values).transpose(2, 3).reshape(2, count * length, HEADS * HEAD_SIZE)
+    return (attended @ w["attention_out"]).view(words.shape)
+
+
+def knrm(
+    w: Named, query: Tensor, query_salience: Tensor, results: Tensor, result_salience: Tensor
+) -> Tensor:
+    """A score for each representation and result, from kernel counts of word similarities."""
+    _, count, length, _ = results.shape
+    cosines = query @ results.flatten(1, 2).transpose(1, 2)
+    means = torch.tensor(KERNEL_MEANS)[:, None, None]
+    sharpness = (-0.5 / torch.tensor(KERNEL_WIDTHS) ** 2)[:, None, None]
+    distance = cosines[:, None] - means
+    # The floor keeps far kernels out of the slow subnormal range.
+    kernels = torch.exp((distance * distance * sharpness).clamp(min=-30))
+    counts = (kernels * result_salience.flatten()).unflatten(-1, (count, length)).sum(-1)
+    pooled = query_salience / (query_salience.sum() + 1e-6) @ torch.log(1 + counts)
+    return (w["kernel_weights"][:, None] @ (pooled - pooled.mean(-1, keepdim=True)))[:, 0].tanh()
+
+
+def intent(w: Named, words: Tensor, mask: Tensor) -> Tensor:
+    """A GRU's last state for each query of [steps, queries, dimensions], as a unit word vector."""
+    size = w["gru_state"].shape[0]
+    state = torch.zeros(words.shape[1], size)
+    gate_inputs, candidate_inputs = (words @ w["gru_input"] + w["gru_bias"]).split(2 * size, -1)
+    steps = zip(
+        gate_inputs.unbind(), candidate_inputs.unbind(), mask[..., None].unbind(), strict=True
+    )
+    for gate_input, candidate_input, present in steps:
+        gate_state, candidate_state = (state @ w["gru_state"]).split(2 * size, -1)
+        reset, update = torch.sigmoid(gate_input + gate_state).split(size, -1)
+        candidate = torch.tanh(candidate_input + reset * candidate_state)
+        state = state + present * update * (candidate - state)
+    return unit(state @ w["intent_out"])
+
+
+def unit(vectors: Tensor) -> Tensor:
+    return vectors * torch.rsqrt((vectors * vectors).sum(-1, keepdim=True) + 1e-8)
