@@ -1,0 +1,3 @@
+from fedps_host.commands import main
+
+main(prog_name="fedps")

@@ -1,0 +1,17 @@
+"""Where the user's data lives."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+SHIPPED_MODEL = Path(__file__).parent / "model"
+MEMBERSHIP_FILE = "federation.json"
+"""Exists in the data folder while the user belongs to a federation."""
+
+
+def data_folder() -> Path:
+    """The data folder's path. Opening the database creates it."""
+    if override := os.environ.get("FEDPS_HOME"):
+        return Path(override).expanduser().absolute()
+    return platformdirs.user_data_path("fedps", appauthor=False)

@@ -1,0 +1,1 @@
+"""What the history says about the user. All of it can be rebuilt from the history."""

@@ -1,0 +1,91 @@
+"""The user's personal word vectors: sparse offsets from the global ones, summed from lessons."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fedps_host.profile.ages import SEASON, YEAR, fade
+from fedps_host.profile.habits import estimate_habits
+from fedps_host.ranking.lexicon import DIMENSIONS, Rows
+from fedps_host.ranking.tokenizer import PADDING
+from fedps_protocol.weights import Floats
+
+START_OFFSET = np.dtype([("word", "<i4"), ("offset", "<f2", DIMENSIONS)])
+_DOUBT = 1.0
+"""As if each word had this many more lessons that said nothing, so one click moves it little."""
+
+
+class WordSums(NamedTuple):
+    """Sums over the lessons that hold each word. Entry 0, the padding word, is all zeros."""
+
+    words: Rows
+    mass: Floats
+    vectors: Floats
+
+    def find(self, words: Rows) -> NDArray[np.intp]:
+        """Where each word's sums are, or 0."""
+        places = np.searchsorted(self.words, words, side="right") - 1
+        found: NDArray[np.intp] = places * (self.words[places] == words)
+        return found
+
+
+class PersonalVectors:
+    """Immutable, so one thread can prepare it while another ranks with the last."""
+
+    def __init__(self, lessons: NDArray[np.void], start: NDArray[np.void]) -> None:
+        self.times: NDArray[np.int64] = lessons["time"].copy()
+        self.queries: Floats = lessons["query"].astype(np.float32)
+        self.interests: Floats = lessons["interest"].astype(np.float32)
+        self.preferences: Floats = lessons["preference"].astype(np.float32)
+        self.habits = estimate_habits(lessons)
+        self.newest = int(self.times[-1]) if len(lessons) else -(2**62)
+        # Exponential decay factors: sum as of the newest lesson, and fade the sum on reading.
+        ages = self.newest - self.times
+        steps = self.preferences + 0.5 * self.interests
+        self._typed = _sum_by_word(lessons["typed"], fade(ages, SEASON), steps)
+        self._read = _sum_by_word(lessons["read"], fade(ages, YEAR), steps[:, :0])
+        self._start = _sum_by_word(
+            start["word"][:, None],
+            np.ones(len(start), np.float32),
+            start["offset"].astype(np.float32),
+        )
+
+    def offsets(self, words: Rows, now: int) -> Floats:
+        """What each word's personal vector adds to its global one."""
+        places = self._typed.find(words)
+        faded = self._fade(now, SEASON)
+        scale = faded / (faded * self._typed.mass[places] + _DOUBT)
+        offsets: Floats = self._typed.vectors[places] * scale[..., None]
+        if len(self._start.words) > 1:
+            offsets += self._start.vectors[self._start.find(words)]
+        return offsets
+
+    def has_offset(self, words: Rows) -> NDArray[np.bool_]:
+        known: NDArray[np.bool_] = (self._typed.find(words) + self._start.find(words)) > 0
+        return known
+
+    def familiarity(self, words: Rows, now: int) -> Floats:
+        """How often each word was in a result that the user opened."""
+        counts: Floats = self._read.mass[self._read.find(words)] * self._fade(now, YEAR)
+        return counts
+
+    def _fade(self, now: int, half_life: int) -> float:
+        return float(fade(np.array(now - self.newest), half_life))
+
+
+def _sum_by_word(words: Rows, weights: Floats, vectors: Floats) -> WordSums:
+    """`words` has a padded row for each entry of `weights` and `vectors`."""
+    lesson, slot = np.nonzero(words)
+    held = words[lesson, slot]
+    by_word = np.argsort(held, kind="stable")
+    # A leading padding entry of no weight gives the zeros that unknown words find.
+    held, lesson = np.append(PADDING, held[by_word]), np.append(len(weights), lesson[by_word])
+    weights = np.append(weights, np.float32(0))[lesson]
+    vectors = np.vstack([vectors, np.zeros((1, vectors.shape[1]), np.float32)])[lesson]
+    starts = np.flatnonzero(np.diff(held, prepend=-1))
+    return WordSums(
+        held[starts].astype(np.int32),
+        np.add.reduceat(weights, starts),
+        np.add.reduceat(vectors * weights[:, None], starts),
+    )

@@ -1,0 +1,1 @@
+"""From a result list and a profile to a new order."""

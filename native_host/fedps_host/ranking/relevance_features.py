@@ -1,0 +1,38 @@
+"""What the query and the list say by themselves, whoever is searching."""
+
+import numpy as np
+
+from fedps_host.profile.keys import letters
+from fedps_host.ranking.page import Page
+from fedps_protocol.weights import Floats
+
+RELEVANCE_FEATURES = ("names_the_site", "query_coverage", "query_match", "typical_of_list")
+
+
+def relevance_features(page: Page) -> Floats:
+    """A row for each result, with the columns `RELEVANCE_FEATURES`."""
+    weights = page.lexicon.weights[page.query_words]
+    present = (page.result_words[:, None] == page.query_words[:, None]).any(2)
+    vectors = page.result_vectors
+    matches = np.array(
+        [
+            present @ weights / (weights.sum() + 1e-6),
+            2 * (vectors @ page.query_vector),
+            2 * (vectors @ vectors.mean(0)),
+        ]
+    )
+    return np.vstack([names_the_site(page), matches - matches.mean(1, keepdims=True)]).T
+
+
+def names_the_site(page: Page) -> Floats:
+    """Marks the engine's first result if the query spells out its site: a navigational query."""
+    marks = np.zeros(len(page.addresses), np.float32)
+    site, path = page.addresses[0]
+    if page.search.first_rank == 0 and (path or "").count("/") <= 1:
+        labels = site.replace("-", "").split(".")
+        names = {*labels[:-1], "".join(labels), "".join(reversed(labels[:-1]))} - {""}
+        query = page.search.query[:200]
+        marks[0] = letters(query).removeprefix("www") in names or (
+            not path and any(letters(word) in names for word in query.split())
+        )
+    return marks

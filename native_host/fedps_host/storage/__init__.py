@@ -1,0 +1,1 @@
+"""The SQLite file that all hosts and the CLI share."""
