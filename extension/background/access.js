@@ -1,0 +1,35 @@
+// Runs the content scripts on the user's SearXNG instances, and reports withheld engines.
+
+import { searxngPatterns, withheldEngines } from "../shared/access.js";
+import { showMissingAccess } from "./toolbar.js";
+
+let refreshed = Promise.resolve();
+
+export function watchAccess() {
+  const queueRefresh = () => void (refreshed = refreshed.then(refresh).catch(console.warn));
+  chrome.permissions.onAdded.addListener(queueRefresh);
+  chrome.permissions.onRemoved.addListener(queueRefresh);
+  chrome.storage.local.onChanged.addListener((changes) => "searxng" in changes && queueRefresh());
+  queueRefresh();
+}
+
+async function refresh() {
+  const matches = await searxngPatterns();
+  const [registered] = await chrome.scripting.getRegisteredContentScripts({ ids: ["searxng"] });
+  if (String(registered?.matches ?? []) !== String(matches)) {
+    if (registered) await chrome.scripting.unregisterContentScripts({ ids: ["searxng"] });
+    if (matches.length) await register(matches);
+  }
+  await showMissingAccess((await withheldEngines()).map(({ name }) => name));
+}
+
+/** @param {string[]} matches */
+async function register(matches) {
+  const [{ js, css }] = chrome.runtime.getManifest().content_scripts ?? [];
+  // Firefox reports the manifest's files by their full addresses, but takes only paths.
+  const paths = (/** @type {string[]} */ files = []) =>
+    files.map((file) => file.replace(chrome.runtime.getURL(""), ""));
+  await chrome.scripting.registerContentScripts([
+    { id: "searxng", matches, js: paths(js), css: paths(css), runAt: "document_start" },
+  ]);
+}

@@ -1,0 +1,121 @@
+// What each tab shows now, and the searches that its Back button can return to.
+
+import { tellTab } from "../shared/messages.js";
+import { clearOutbox } from "./outbox.js";
+import { SessionMap } from "./session-map.js";
+import { showPageKind } from "./toolbar.js";
+
+/** @import {PageState, Ranking, ShownSearch} from "../shared/messages.js" */
+
+/**
+ * @typedef {object} Tab
+ * @property {PageState["kind"]} kind
+ * @property {string} [id] Of the search on show.
+ * @property {ShownSearch[]} searches Latest last.
+ * @property {Record<string, Ranking>} rankings By search id.
+ * @property {boolean} [decoy]
+ */
+
+const SEARCHES_PER_TAB = 20;
+
+/** @type {SessionMap<Tab>} */
+const tabs = new SessionMap("tab");
+
+/**
+ * @param {number} tabId
+ * @param {(tab: Tab) => Partial<Tab>} change
+ */
+function updateTab(tabId, change) {
+  return tabs.update(tabId, (tab = { kind: "none", searches: [], rankings: {} }) => ({
+    ...tab,
+    ...change(tab),
+  }));
+}
+
+export function watchTabs() {
+  chrome.tabs.onRemoved.addListener((tabId) => tabs.update(tabId, () => undefined));
+  chrome.tabs.onCreated.addListener(async ({ id, openerTabId }) => {
+    if (id === undefined || openerTabId === undefined) return;
+    if ((await tabs.get(openerTabId))?.kind === "search") tellTab(openerTabId, "tab.opened", {});
+  });
+}
+
+/**
+ * From now until it closes, this tab's pages are neither ranked nor recorded.
+ * Open the tab blank, await this, and only then send it to the engine.
+ * @param {number} tabId
+ */
+export function markDecoyTab(tabId) {
+  return updateTab(tabId, () => ({ decoy: true }));
+}
+
+/** @param {number} tabId */
+export async function isDecoyTab(tabId) {
+  return Boolean((await tabs.get(tabId))?.decoy);
+}
+
+/**
+ * @param {number} tabId
+ * @returns {Promise<PageState>}
+ */
+export async function pageState(tabId) {
+  const tab = await tabs.get(tabId);
+  if (!tab || tab.kind === "none") return { kind: "none" };
+  if (tab.kind === "unreadable") return { kind: "unreadable" };
+  const shown = tab.searches.find(({ search }) => search.id === tab.id);
+  return shown
+    ? { kind: "search", shown, ranking: tab.rankings[shown.search.id] }
+    : { kind: "none" };
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} engine
+ */
+export async function earlierSearches(tabId, engine) {
+  return ((await tabs.get(tabId))?.searches ?? []).filter(({ search }) => search.engine === engine);
+}
+
+/**
+ * @param {number} tabId
+ * @param {PageState["kind"]} kind
+ * @param {string} [id]
+ */
+export async function setPage(tabId, kind, id) {
+  await Promise.all([updateTab(tabId, () => ({ kind, id })), showPageKind(tabId, kind)]);
+}
+
+/**
+ * @param {number} tabId
+ * @param {ShownSearch} shown
+ */
+export function keepSearch(tabId, shown) {
+  return updateTab(tabId, ({ searches }) => ({
+    searches: [...searches.filter(({ search }) => search.id !== shown.search.id), shown].slice(
+      -SEARCHES_PER_TAB,
+    ),
+  }));
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} id
+ * @param {Ranking} ranking
+ */
+export function keepRanking(tabId, id, ranking) {
+  return updateTab(tabId, ({ rankings }) => ({
+    rankings: Object.fromEntries(
+      Object.entries({ ...rankings, [id]: ranking }).slice(-SEARCHES_PER_TAB),
+    ),
+  }));
+}
+
+/** Drops every search that the browser still holds in memory. Call it when the user forgets any. */
+export async function forgetPages() {
+  await Promise.all([
+    clearOutbox(),
+    ...(await chrome.tabs.query({})).map(({ id = -1 }) =>
+      tabs.update(id, (tab) => tab && { ...tab, searches: [], rankings: {} }),
+    ),
+  ]);
+}

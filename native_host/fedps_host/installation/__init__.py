@@ -1,0 +1,1 @@
+"""Registering the host with browsers, and finding out why they cannot reach it."""

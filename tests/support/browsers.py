@@ -1,0 +1,272 @@
+"""Real browsers with the real extension, which can reach nothing but a `Web` on loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import ClassVar
+
+from fedps_host.history.store import History
+from fedps_host.installation.browsers import BROWSERS
+from fedps_host.installation.extension import own_id
+from fedps_host.installation.installer import Installation
+from fedps_host.installation.registration import HOST_NAME, Registration
+from fedps_host.storage.database import Database
+
+ROOT = Path(__file__).parents[2]
+_FIREFOX_UUID = "5f0e7c1a-2b3d-4e5f-8a9b-0c1d2e3f4a5b"
+
+
+def wait_for(condition, timeout=20):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Still {value!r} after {timeout} seconds."
+        time.sleep(0.02)
+    return value
+
+
+class Browser:
+    """Installs into `folder`, and starts on entering. Entering again is a browser restart.
+
+    `patient` lifts the 150 ms deadline for ranking, which a loaded machine would miss at random.
+    """
+
+    name: ClassVar[str]
+
+    def __init__(self, folder: Path, web, *, patient=True, install=True):
+        self.folder, self.web = folder, web
+        self.data_folder = folder / "data"
+        self.installation = Installation(self.data_folder)
+        self.registration = Registration(self.name, str(self._hosts / f"{HOST_NAME}.json"))
+        if install:
+            self.installation.install([self.registration])
+        if patient:
+            script = self.installation.extension / "content/page.js"
+            text, deadline = script.read_text(), "RANK_DEADLINE_MS = 150;"
+            assert deadline in text
+            script.write_text(text.replace(deadline, "RANK_DEADLINE_MS = 20000;"))
+
+    @property
+    def environment(self):
+        inherited = {name: value for name, value in os.environ.items() if "XDG_" not in name}
+        return inherited | {"HOME": str(self.folder), "FEDPS_HOME": str(self.data_folder)}
+
+    def fedps(self, *arguments, input=None) -> str:
+        """Run the command on this browser's data folder."""
+        command = [sys.executable, "-m", "fedps_host", *map(str, arguments)]
+        run = subprocess.run(
+            command, env=self.environment, input=input, capture_output=True, text=True
+        )
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+    def searches(self):
+        """What the real host has stored, oldest first."""
+        database = Database(self.data_folder)
+        try:
+            with database.reading():
+                return [search for _, search in History(database).between()]
+        finally:
+            database.close()
+
+    def ask(self, message_type, **request):
+        """Ask the background, as the extension's own pages do."""
+        message = {"type": message_type, "request": request}
+        reply = self.in_extension("message => chrome.runtime.sendMessage(message)", message)
+        assert "ok" in reply, reply
+        return reply["ok"]
+
+    def tab_id(self):
+        """Of the tab that `goto` uses."""
+        script = "async url => (await chrome.tabs.query({})).find(tab => tab.url === url).id"
+        return self.in_extension(script, self.evaluate("() => location.href"))
+
+    def toolbar(self):
+        """The icon's badge and title for that tab."""
+        script = """tabId => Promise.all(
+            [chrome.action.getBadgeText({tabId}), chrome.action.getTitle({tabId})])"""
+        return self.in_extension(script, self.tab_id())
+
+
+class Chromium(Browser):
+    """`context` and `page` are Playwright's."""
+
+    name = "chromium"
+    extension_url = f"chrome-extension://{own_id('chromium')}/"
+    arguments: tuple[str, ...] = ()
+    # A thread can run one Playwright, and no asyncio beside it, so it lives only while in use.
+    _playwright = None
+    _users = 0
+
+    @property
+    def _hosts(self):
+        return self.folder / "profile/NativeMessagingHosts"
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            extension = self.installation.extension
+            self.context = self._share_playwright(stack).chromium.launch_persistent_context(
+                self.folder / "profile",
+                executable_path=_program(self.name),
+                env=self.environment,
+                viewport={"width": 1280, "height": 900},
+                ignore_default_args=["--disable-back-forward-cache"],
+                args=[
+                    f"--load-extension={extension}",
+                    f"--disable-extensions-except={extension}",
+                    f"--host-resolver-rules=MAP * 127.0.0.1:{self.web.port}",
+                    "--no-proxy-server",
+                    "--ignore-certificate-errors",
+                    "--disable-quic",
+                    *self.arguments,
+                ],
+            )
+            stack.callback(self.context.close)
+            if not self.context.service_workers:
+                self.context.wait_for_event("serviceworker")
+            self._own_page = self.open_extension_page("setup/setup.html")
+            self.ask("host.status")
+            self.page = self.context.new_page()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    @staticmethod
+    def _share_playwright(stack):
+        from playwright.sync_api import sync_playwright
+
+        def leave():
+            Chromium._users -= 1
+            if not Chromium._users:
+                Chromium._playwright.stop()
+
+        if not Chromium._users:
+            Chromium._playwright = sync_playwright().start()
+        Chromium._users += 1
+        stack.callback(leave)
+        return Chromium._playwright
+
+    def open_extension_page(self, path):
+        page = self.context.new_page()
+        page.goto(self.extension_url + path)
+        return page
+
+    def in_extension(self, function, argument=None):
+        return self._own_page.evaluate(function, argument)
+
+    def goto(self, url):
+        self.page.goto(url)
+
+    def evaluate(self, function, argument=None):
+        return self.page.evaluate(function, argument)
+
+    def click(self, selector):
+        self.page.click(selector)
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+
+    def screenshot(self, path):
+        self.page.screenshot(path=path, full_page=True)
+
+
+class Firefox(Browser):
+    """`driver` is Selenium's."""
+
+    name = "firefox"
+    extension_url = f"moz-extension://{_FIREFOX_UUID}/"
+
+    @property
+    def _hosts(self):
+        return self.folder / ".mozilla/native-messaging-hosts"
+
+    def __enter__(self):
+        from selenium import webdriver
+
+        options = webdriver.FirefoxOptions()
+        options.binary_location = _program(self.name)
+        options.accept_insecure_certs = True
+        for argument in ("-headless", "--width=1280", "--height=900"):
+            options.add_argument(argument)
+        for name, value in self._preferences().items():
+            options.set_preference(name, value)
+        # With the driver's path given, Selenium does not start its manager, which goes online.
+        service = webdriver.FirefoxService(
+            _geckodriver(), env=self.environment, service_args=["--allow-system-access"]
+        )
+        with ExitStack() as stack:
+            self.driver = stack.enter_context(webdriver.Firefox(options, service))
+            self._own_tab = self.driver.current_window_handle
+            self.driver.install_addon(str(self.installation.extension), temporary=True)
+            self.driver.switch_to.window(self._own_tab)
+            self.driver.get(self.extension_url + "setup/setup.html")
+            self.driver.switch_to.new_window("tab")
+            self._tab = self.driver.current_window_handle
+            self.ask("host.status")
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def _preferences(self):
+        proxy = {
+            "type": 1,
+            "failover_direct": False,
+            "allow_bypass": False,
+            **dict.fromkeys(["http", "ssl"], "127.0.0.1"),
+            **dict.fromkeys(["http_port", "ssl_port"], self.web.port),
+        }
+        return {f"network.proxy.{name}": value for name, value in proxy.items()} | {
+            "network.http.http3.enable": False,
+            "network.trr.mode": 5,
+            "network.dns.disabled": True,
+            "security.cert_pinning.enforcement_level": 0,
+            "network.stricttransportsecurity.preloadlist": False,
+            "extensions.webextensions.uuids": json.dumps({own_id("firefox"): _FIREFOX_UUID}),
+            "extensions.webextOptionalPermissionPrompts": False,
+        }
+
+    def in_extension(self, function, argument=None):
+        self.driver.switch_to.window(self._own_tab)
+        try:
+            return self.evaluate(function, argument)
+        finally:
+            self.driver.switch_to.window(self._tab)
+
+    def goto(self, url):
+        self.driver.get(url)
+
+    def evaluate(self, function, argument=None):
+        return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
+
+    def click(self, selector):
+        self.driver.find_element("css selector", selector).click()
+
+    def press(self, key):
+        from selenium.webdriver import ActionChains, Keys
+
+        ActionChains(self.driver).send_keys(getattr(Keys, key.upper())).perform()
+
+    def screenshot(self, path):
+        self.driver.save_full_page_screenshot(str(path))
+
+
+def _program(name):
+    program = BROWSERS[name].program()
+    assert program, f"{name} is not installed. Run scripts/install-browsers."
+    return str(program)
+
+
+def _geckodriver():
+    search_path = os.pathsep.join([str(ROOT / "build/geckodriver/bin"), os.environ["PATH"]])
+    program = shutil.which("geckodriver", path=search_path)
+    assert program, "geckodriver is not installed. Run scripts/install-browsers."
+    return program
