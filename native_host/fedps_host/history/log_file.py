@@ -28,7 +28,15 @@ def read_log_lines(path: Path) -> Iterator[tuple[Search, str]]:
     """Each search in the file, or in standard input for "-", with the line that it came from."""
     name = "standard input" if path == STANDARD_INPUT else str(path)
     try:
-        with io.TextIOWrapper(_open(path), encoding="utf-8-sig") as text:
+        stream = _open(path)
+    except OSError as error:
+        raise FedpsError(f"Cannot read {name}: {error.strerror}.") from error
+    return read_log_stream(stream, name)
+
+
+def read_log_stream(stream: BinaryIO | gzip.GzipFile, name: str) -> Iterator[tuple[Search, str]]:
+    try:
+        with io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
             lines = iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), "")
             for number, line in enumerate(lines, 1):
                 if line.strip():

@@ -10,7 +10,17 @@ import msgspec
 from fedps_host.personalizer import Personalizer
 from fedps_protocol.errors import FedpsError
 
-AREAS = ("host", "search", "history", "profile", "rules", "settings", "federation", "decoys")
+AREAS = (
+    "host",
+    "search",
+    "history",
+    "profile",
+    "rules",
+    "settings",
+    "jobs",
+    "federation",
+    "decoys",
+)
 
 Lane = Literal["at_once", "reads", "writes", "slow"]
 """Where a handler runs. Only what a page is waiting for runs at once; each other lane is a
