@@ -1,0 +1,1 @@
+"""The host's side of federated training. `sync.py` ties it together."""

@@ -1,0 +1,1 @@
+"""All that the server must remember, in one SQLite file."""
