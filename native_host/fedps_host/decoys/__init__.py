@@ -1,0 +1,1 @@
+"""Decoy queries: what they say, when they leave, and the record of those sent."""

@@ -1,0 +1,116 @@
+"""From a real query to its decoys."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+
+import numpy as np
+
+from fedps_host.decoys.language import detect_language
+from fedps_host.decoys.personas import Personas
+from fedps_host.decoys.phrasebook import Phrasebook, load_phrasebook
+from fedps_host.decoys.pieces import GAP, SUBJECT, Piece, split_query
+from fedps_host.decoys.records import Decoy, DecoySet
+from fedps_host.decoys.wording import Wording
+from fedps_host.ranking.lexicon import QUERY_TOKENS, Lexicon, unit
+from fedps_protocol.errors import FedpsError
+from fedps_protocol.weights import Floats
+
+MAX_QUERY_CHARACTERS = 200
+MEMORY = 1000
+"""How many earlier queries are looked through for a repeat or a refinement."""
+
+_SITTING = 3
+"""One shared word makes a query a refinement of any of this many latest ones."""
+_SHARE_FOR_A_RETURN = 0.5
+_UNKNOWN_RARITY = 7.0
+
+
+class CannotImitateError(FedpsError):
+    """Its code says why: "language", "too_long" or "no_words"."""
+
+
+class Generator:
+    def __init__(self, secret: bytes, lexicon: Lexicon) -> None:
+        self._personas = Personas(secret)
+        self._lexicon = lexicon
+
+    def imitate(self, query: str, count: int, earlier: Sequence[DecoySet] = ()) -> DecoySet:
+        """`earlier` holds what this method returned before, oldest first."""
+        query = " ".join(query.split())
+        book, pieces = self._read(query)
+        subjects = [piece.word for piece in pieces if piece.role == SUBJECT]
+        earlier = [old for old in earlier[-MEMORY:] if old.language == book.language]
+        topic = self._continued_topic(subjects, earlier)
+        if topic is None:
+            topic = self._nearest_topic(" ".join(subjects) or query, book)
+        on_topic = [old for old in earlier if old.topic == topic]
+        decoys: list[Decoy] = []
+        for index in range(count):
+            remembered: dict[str, str] = {}
+            for old in on_topic:
+                remembered |= old.decoys[index].stand_ins if index < len(old.decoys) else {}
+            wording = Wording(
+                pieces,
+                book,
+                book.topics[self._personas.topic(index + 1, topic)],
+                lot=partial(self._personas.lot, index + 1),
+                rarity=partial(_rarity, self._lexicon),
+                remembered=remembered,
+                used_by_others={entry for decoy in decoys for entry in decoy.stand_ins.values()},
+            )
+            decoys.append(wording.decoy())
+        return DecoySet(query, book.language, topic, decoys)
+
+    def _read(self, query: str) -> tuple[Phrasebook, list[Piece]]:
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise CannotImitateError(
+                f"No decoys: the query is longer than {MAX_QUERY_CHARACTERS} characters.",
+                code="too_long",
+            )
+        query = unicodedata.normalize("NFC", query)
+        language = detect_language(query.lower(), self._lexicon.tokenizer)
+        if language is None:
+            raise CannotImitateError(
+                "No decoys: they can imitate only English and Simplified Chinese.", code="language"
+            )
+        book = load_phrasebook(language)
+        pieces = split_query(query, book, self._lexicon.tokenizer)
+        if all(piece.role == GAP for piece in pieces):
+            raise CannotImitateError("No decoys: the query has no words.", code="no_words")
+        return book, pieces
+
+    def _continued_topic(self, subjects: list[str], earlier: Sequence[DecoySet]) -> int | None:
+        """The topic of the query that this one repeats or refines."""
+        weights = {word: _rarity(self._lexicon, word) for word in subjects}
+        enough = _SHARE_FOR_A_RETURN * sum(weights.values())
+        best, topic = 0.0, None
+        for age, old in enumerate(reversed(earlier)):
+            words = old.decoys[0].stand_ins
+            shared = sum(weight for word, weight in weights.items() if word in words)
+            if shared > best and (age < _SITTING or shared >= enough):
+                best, topic = shared, old.topic
+        return topic
+
+    def _nearest_topic(self, text: str, book: Phrasebook) -> int:
+        vector = self._lexicon.pool(self._lexicon.encode([text], QUERY_TOKENS))[0]
+        return int(np.argmax(_topic_vectors(self._lexicon, book.language) @ vector))
+
+
+@cache
+def _topic_vectors(lexicon: Lexicon, language: str) -> Floats:
+    texts = [" ".join(topic.subjects) for topic in load_phrasebook(language).topics]
+    vectors = lexicon.pool(lexicon.encode(texts, 300))
+    return unit(vectors - vectors.mean(axis=0))
+
+
+@lru_cache(maxsize=20_000)
+def _rarity(lexicon: Lexicon, text: str) -> float:
+    """Of the rarest word, in natural-log units of frequency: 0 for "the", 6 for "sourdough"."""
+    known = len(lexicon.tokenizer.words)
+    rarities = (
+        -math.log(1.001 - lexicon.weights[row]) if row < known else _UNKNOWN_RARITY
+        for row in lexicon.tokenizer.encode(text, QUERY_TOKENS)
+    )
+    return max([0.01, *rarities])

@@ -1,0 +1,161 @@
+"""One persona's version of a query."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Mapping
+from itertools import islice
+
+from fedps_host.decoys.phrasebook import Entries, Phrasebook, Topic
+from fedps_host.decoys.pieces import GAP, KEPT, SUBJECT, VERB, Piece
+from fedps_host.decoys.records import Decoy
+
+_DRAWS = 8
+"""The entry most like the real word is taken from this many. More would give the word away."""
+_STEM_LETTERS = 5
+_ASPECTS_IN_A_ROW = 2
+_RARE = 4.0
+"""Above this rarity a word is more likely a subject than something asked about one."""
+
+
+class Wording:
+    """Gives each piece that is not kept an entry of the same part, length and rarity."""
+
+    def __init__(
+        self,
+        pieces: list[Piece],
+        book: Phrasebook,
+        topic: Topic,
+        *,
+        lot: Callable[[str, str], bytes],
+        rarity: Callable[[str], float],
+        remembered: Mapping[str, str],
+        used_by_others: Collection[str],
+    ) -> None:
+        self._pieces = [
+            Piece(piece.text, SUBJECT) if piece.word in topic.unfit else piece for piece in pieces
+        ]
+        self._book, self._topic, self._lot, self._rarity = book, topic, lot, rarity
+        self._taken = {*remembered.values(), *used_by_others}
+        replaced = [piece.word for piece in self._pieces if piece.role not in (GAP, KEPT)]
+        self._telling = {mark for word in replaced for mark in self._marks(word)}
+        self._stand_ins = {
+            word: remembered[word]
+            for word in replaced
+            if word in remembered and not self._tells(remembered[word])
+        }
+
+    def decoy(self) -> Decoy:
+        # Subjects come first, since every other word arranges itself around them.
+        self._place_subject()
+        for index, piece in enumerate(self._pieces):
+            if piece.role not in (GAP, KEPT) and piece.word not in self._stand_ins:
+                self._choose(index, self._entries_for(index))
+        return Decoy(self._spell(), self._stand_ins)
+
+    def _place_subject(self) -> None:
+        subjects = [index for index, piece in enumerate(self._pieces) if piece.role == SUBJECT]
+        if not subjects or any(map(self._holds_subject, subjects)):
+            return
+        start = max(subjects, key=lambda index: self._rarity(self._pieces[index].word))
+        while (before := self._neighbour(start, -1)) is not None and (
+            self._neighbour(before, -1) is not None
+            or self._rarity(self._pieces[before].word) > _RARE
+            or self._lot("subject", self._pieces[before].word)[0] % 2
+        ):
+            start = before
+        self._choose(start, self._topic.subjects)
+
+    def _entries_for(self, index: int) -> Entries:
+        piece, topic = self._pieces[index], self._topic
+        if piece.role != SUBJECT:
+            return topic.verbs if piece.role == VERB else self._book.classes[piece.role]
+        before, after = self._neighbour(index, -1), self._neighbour(index, 1)
+        if before is None and after is not None and self._holds_subject(after):
+            return topic.kinds
+        aspects = sum(entry in topic.aspects for entry in set(self._stand_ins.values()))
+        follows_subject = before is not None and self._holds_subject(before)
+        if not follows_subject and (
+            aspects >= _ASPECTS_IN_A_ROW or self._rarity(piece.word) > _RARE
+        ):
+            return topic.subjects
+        return topic.aspects
+
+    def _choose(self, index: int, entries: Entries) -> None:
+        word = self._pieces[index].word
+        spans = self._spans(index)
+        fitting = [
+            entry
+            for entry in sorted(entries, key=lambda entry: self._lot(word, entry))
+            if not self._tells(entry) and (self._span_for(entry, spans) or len(entries) < 20)
+        ]
+        in_use = set(self._stand_ins.values())
+        fresh = (entry for entry in fitting if entry not in self._taken and entry not in in_use)
+        draws = list(islice(fresh, _DRAWS)) or [e for e in fitting if e not in in_use][:_DRAWS]
+        entry = min(
+            draws or fitting,
+            key=lambda entry: self._unlikeness(entry, self._span_for(entry, spans) or spans[0]),
+            default="",
+        )
+        self._stand_ins |= dict.fromkeys(self._span_for(entry, spans) or spans[0], entry)
+
+    def _spans(self, index: int) -> list[list[str]]:
+        """The runs of real words from `index` that one entry could replace."""
+        words = [self._pieces[index].word]
+        spans = [words]
+        following = self._neighbour(index, 1) if self._pieces[index].role == SUBJECT else None
+        while following is not None and self._pieces[following].word not in self._stand_ins:
+            spans.append(words := [*words, self._pieces[following].word])
+            following = self._neighbour(following, 1)
+        return spans
+
+    def _span_for(self, entry: str, spans: list[list[str]]) -> list[str] | None:
+        if not self._book.spaced:
+            return min(spans, key=lambda span: abs(len("".join(span)) - len(entry)))
+        return next((span for span in spans if " ".join(span).count(" ") == entry.count(" ")), None)
+
+    def _unlikeness(self, entry: str, span: list[str]) -> float:
+        real = (" " if self._book.spaced else "").join(span)
+        length = abs(math.log(len(entry) / len(real)))
+        return 3 * length + abs(self._rarity(entry) - self._rarity(real)) - 0.7 * len(span)
+
+    def _neighbour(self, index: int, step: int) -> int | None:
+        """The subject piece next to `index`, if both belong to one phrase."""
+        index += step
+        if self._book.spaced and 0 <= index < len(self._pieces):
+            index += step if self._pieces[index].text in " -" else len(self._pieces)
+        is_subject = 0 <= index < len(self._pieces) and self._pieces[index].role == SUBJECT
+        return index if is_subject else None
+
+    def _holds_subject(self, index: int) -> bool:
+        return self._stand_ins.get(self._pieces[index].word) in self._topic.subjects
+
+    def _tells(self, entry: str) -> bool:
+        return not self._telling.isdisjoint(self._marks(entry))
+
+    def _marks(self, text: str) -> list[str]:
+        """What two texts would have in common if one gave the other away."""
+        if not text.isascii() and not self._book.spaced:
+            return list(text)
+        if "." in text:
+            return re.findall(r"([a-z0-9-]+)\.", text)
+        return [word.removesuffix("s")[:_STEM_LETTERS] for word in text.split()]
+
+    def _spell(self) -> str:
+        parts: list[str] = []
+        previous = None
+        for index, piece in enumerate(self._pieces):
+            if piece.role in (GAP, KEPT):
+                parts.append(piece.text)
+                previous = previous if piece.role == GAP else None
+            elif (entry := self._stand_ins[piece.word]) != previous:
+                parts.append(_in_case_of(piece.text, entry))
+                previous = entry
+            elif self._pieces[index - 1].role == GAP:
+                parts.pop()
+        return " ".join("".join(parts).split())
+
+
+def _in_case_of(model: str, entry: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return entry.upper()
+    return entry.title() if model[0].isupper() else entry

@@ -1,0 +1,1 @@
+"""Measuring decoys as a curious keeper of query logs would."""
