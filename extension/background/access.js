@@ -1,7 +1,7 @@
 // Runs the content scripts on the user's SearXNG instances, and reports withheld engines.
 
 import { searxngPatterns, withheldEngines } from "../shared/access.js";
-import { showMissingAccess } from "./toolbar.js";
+import { showWarning } from "./toolbar.js";
 
 let refreshed = Promise.resolve();
 
@@ -20,7 +20,8 @@ async function refresh() {
     if (registered) await chrome.scripting.unregisterContentScripts({ ids: ["searxng"] });
     if (matches.length) await register(matches);
   }
-  await showMissingAccess((await withheldEngines()).map(({ name }) => name));
+  const names = (await withheldEngines()).map(({ name }) => name).join(", ");
+  await showWarning("access", names && chrome.i18n.getMessage("access_missing", names));
 }
 
 /** @param {string[]} matches */

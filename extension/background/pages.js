@@ -88,13 +88,16 @@ export async function setPage(tabId, kind, id) {
 /**
  * @param {number} tabId
  * @param {ShownSearch} shown
+ * @returns {Promise<boolean>} Whether the search is new to the tab.
  */
-export function keepSearch(tabId, shown) {
-  return updateTab(tabId, ({ searches }) => ({
-    searches: [...searches.filter(({ search }) => search.id !== shown.search.id), shown].slice(
-      -SEARCHES_PER_TAB,
-    ),
-  }));
+export async function keepSearch(tabId, shown) {
+  let isNew = false;
+  await updateTab(tabId, ({ searches }) => {
+    const others = searches.filter(({ search }) => search.id !== shown.search.id);
+    isNew = others.length === searches.length;
+    return { searches: [...others, shown].slice(-SEARCHES_PER_TAB) };
+  });
+  return isNew;
 }
 
 /**

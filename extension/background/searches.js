@@ -6,39 +6,38 @@ import { earlierSearches, isDecoyTab, keepRanking, keepSearch, setPage } from ".
 
 /** @import {Handlers} from "./router.js" */
 
-/** @type {((engine: string) => boolean | Promise<boolean>)[]} */
-const conditions = [];
+/** @import {Search} from "../shared/messages.js" */
+
+/** @type {((search: Search, sender: chrome.runtime.MessageSender) => unknown)[]} */
+const listeners = [];
 
 /**
- * Pages are ranked and recorded only while every such condition holds for their engine.
- * @param {(engine: string) => boolean | Promise<boolean>} condition
+ * Calls the listener once for each search, when its page is first shown.
+ * @param {(typeof listeners)[number]} listener
  */
-export function personalizeOnlyIf(condition) {
-  conditions.push(condition);
+export function onNewSearch(listener) {
+  listeners.push(listener);
 }
 
 /**
  * The sender's tab, or null if its page is to be left alone.
  * @param {chrome.runtime.MessageSender} sender
- * @param {string} engine
  */
-async function personalizedTab({ tab }, engine) {
-  if (tab?.id === undefined || tab.incognito || (await isDecoyTab(tab.id))) return null;
-  const answers = await Promise.all(conditions.map((condition) => condition(engine)));
-  return answers.every(Boolean) ? tab.id : null;
+async function personalizedTab({ tab }) {
+  return tab?.id === undefined || tab.incognito || (await isDecoyTab(tab.id)) ? null : tab.id;
 }
 
 /** @type {Pick<Handlers, "page.open" | "page.rank" | "page.record" | "page.show">} */
 export const searchHandlers = {
   async "page.open"({ engine }, sender) {
-    const tabId = await personalizedTab(sender, engine);
+    const tabId = await personalizedTab(sender);
     if (tabId === null) return { active: false, earlier: [] };
     startHost();
     return { active: true, earlier: await earlierSearches(tabId, engine) };
   },
 
   async "page.rank"({ search }, sender) {
-    const tabId = await personalizedTab(sender, search.engine);
+    const tabId = await personalizedTab(sender);
     if (tabId === null) return null;
     const ranking = await askHost("search.rank", { search });
     // After the reply, since the page is waiting for it.
@@ -47,9 +46,13 @@ export const searchHandlers = {
   },
 
   async "page.record"({ shown }, sender) {
-    const tabId = await personalizedTab(sender, shown.search.engine);
+    const tabId = await personalizedTab(sender);
     if (tabId === null) return;
-    await Promise.all([keepSearch(tabId, shown), recordSearch(shown.search)]);
+    const recorded = recordSearch(shown.search);
+    if (await keepSearch(tabId, shown)) {
+      for (const listener of listeners) listener(shown.search, sender);
+    }
+    await recorded;
   },
 
   async "page.show"({ kind, id }, { tab }) {

@@ -1,30 +1,26 @@
-// The toolbar icon says when something is wrong: "!" for the host, "?" for a page or its engine.
+// The toolbar icon says when something is wrong: "!" anywhere, "?" on a page that cannot be read.
 
 /** @import {HostStatus, PageState} from "../shared/messages.js" */
 
-let hostProblem = "";
-let accessProblem = "";
+/** @type {Map<string, string | null | undefined>} */
+const warnings = new Map();
+
+/**
+ * @param {string} subject
+ * @param {string | null | undefined} text Without one, the subject's warning is taken down.
+ */
+export async function showWarning(subject, text) {
+  const title = [...warnings.set(subject, text).values()].filter(Boolean).join("\n");
+  await Promise.all([
+    chrome.action.setBadgeBackgroundColor({ color: "#b3261e" }),
+    chrome.action.setBadgeText({ text: title ? "!" : "" }),
+    chrome.action.setTitle({ title: title || "fedps" }),
+  ]);
+}
 
 /** @param {HostStatus} status */
 export function showHostStatus(status) {
-  hostProblem = status.problem ?? "";
-  return showProblems();
-}
-
-/** @param {string[]} engineNames The engines that the browser keeps the extension away from. */
-export function showMissingAccess(engineNames) {
-  accessProblem = engineNames.length
-    ? chrome.i18n.getMessage("access_missing", engineNames.join(", "))
-    : "";
-  return showProblems();
-}
-
-async function showProblems() {
-  await Promise.all([
-    chrome.action.setBadgeBackgroundColor({ color: "#b3261e" }),
-    chrome.action.setBadgeText({ text: hostProblem ? "!" : accessProblem ? "?" : "" }),
-    chrome.action.setTitle({ title: hostProblem || accessProblem || "fedps" }),
-  ]);
+  return showWarning("host", status.problem);
 }
 
 /**

@@ -50,7 +50,9 @@ function readQuery(engine) {
  */
 function readFirstRank({ paging }, count) {
   if (!paging) return 0;
-  const given = new URLSearchParams(location.search).get(paging.parameter);
+  const given =
+    new URLSearchParams(location.search).get(paging.parameter) ??
+    (paging.field && document.querySelector(paging.field)?.getAttribute("value"));
   const next = paging.nextOffset && [...document.querySelectorAll(paging.nextOffset)].at(-1);
   let rank = 0;
   if (given) rank = (Number(given) - paging.first) * (paging.results ?? 1);

@@ -1,6 +1,6 @@
 // What the user does on the page. Events that a script made up never count.
 
-const CONTEXT_MENU_MS = 20_000;
+const CONTEXT_MENU_MS = 10_000;
 
 /**
  * Whether following this link opens the result, rather than one of the engine's menus or searches.
@@ -28,17 +28,20 @@ function isOnMark({ target, clientX, clientY }) {
 
 /**
  * @param {ResultPage} page
- * @returns {() => void} To call when this tab has opened another.
  */
 function watchInput(page) {
-  /** @type {{index: number, at: number} | null} */
+  /** @type {{url?: string, opens?: number, at: number} | null} */
   let menu = null;
 
   /** @param {Event} event */
-  const resultOpenedBy = ({ target }) => {
-    if (!(target instanceof Element)) return undefined;
-    const entry = page.placed.find(({ nodes }) => nodes.some((node) => node.contains(target)));
-    const link = target.closest("a");
+  const resultAt = ({ target }) =>
+    page.placed.find(
+      ({ nodes }) => target instanceof Node && nodes.some((node) => node.contains(target)),
+    );
+  /** @param {Event} event */
+  const resultOpenedBy = (event) => {
+    const entry = resultAt(event);
+    const link = event.target instanceof Element && event.target.closest("a");
     return entry && link && leadsToResult(link, entry.link) ? entry.index : undefined;
   };
   /** @param {Event} event */
@@ -57,7 +60,7 @@ function watchInput(page) {
 
   on("pointerdown", () => {
     menu = null;
-    page.allowRanking();
+    page.noteInput();
   });
   on("click", (event) => {
     if (!isOnMark(event)) return recordOpen(event);
@@ -68,19 +71,26 @@ function watchInput(page) {
   on("keydown", (event) => {
     menu = null;
     if (event.key !== "Enter") return;
-    page.allowRanking();
+    page.noteInput();
     // An engine's own shortcuts may open the focused link without a click.
     recordOpen(event);
   });
   on("contextmenu", (event) => {
-    const index = resultOpenedBy(event);
-    menu = index === undefined ? null : { index, at: performance.now() };
+    menu = {
+      url: resultAt(event)?.result.url,
+      opens: resultOpenedBy(event),
+      at: performance.now(),
+    };
   });
   addEventListener("keydown", tabInVisualOrder);
 
-  // "Open link in new tab" sends the page no event: all there is to see is a menu, then a tab.
-  return () => {
-    if (menu && performance.now() - menu.at < CONTEXT_MENU_MS) page.click(menu.index);
-    menu = null;
+  return {
+    /** "Open link in new tab" sends the page no event: all there is to see is a menu, then a tab. */
+    tabOpened() {
+      if (menu?.opens !== undefined && performance.now() - menu.at < CONTEXT_MENU_MS)
+        page.click(menu.opens);
+      menu = null;
+    },
+    menuResult: () => menu?.url ?? null,
   };
 }

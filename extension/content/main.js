@@ -4,6 +4,7 @@ function startFedps() {
   const engine = findEngine();
   if (!engine || chrome.extension.inIncognitoContext) return;
   const page = new ResultPage(engine);
+  const input = watchInput(page);
 
   /**
    * @type {{[T in keyof import("../shared/messages.js").TabMessages]:
@@ -12,12 +13,12 @@ function startFedps() {
   const handlers = {
     "view.engineOrder": ({ on }) => page.setView("engineOrder", on),
     "view.showBlocked": ({ on }) => page.setView("showBlocked", on),
-    "tab.opened": watchInput(page),
+    "view.rerank": () => page.rerank(),
+    "view.menuResult": input.menuResult,
+    "tab.opened": input.tabOpened,
   };
   chrome.runtime.onMessage.addListener(({ type, request }, _sender, respond) => {
-    Promise.resolve(handlers[/** @type {keyof handlers} */ (type)]?.(request)).then(() =>
-      respond(),
-    );
+    Promise.resolve(handlers[/** @type {keyof handlers} */ (type)]?.(request)).then(respond);
     return true;
   });
   page.start();

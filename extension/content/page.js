@@ -52,7 +52,8 @@ class ResultPage {
   #opening = null;
   #active = true;
   #returning;
-  #waiting = false;
+  /** @type {number | null} While an answer is awaited, results from this index on are hidden. */
+  #heldFrom = null;
   /** The results were replaced but the query is the previous one, so it may be about to change. */
   #queryInDoubt = false;
   #rankingsLeft = RANKINGS_PER_PAGE;
@@ -97,7 +98,7 @@ class ResultPage {
 
   /** One pass over whatever the page holds now. */
   update() {
-    if (this.#waiting) return;
+    if (this.#heldFrom !== null) return this.#holdUnseen(this.#heldFrom);
     const query = this.#active ? readQuery(this.#engine) : "";
     const found = query ? readResults(this.#engine) : [];
     if (found.length) this.#follow(query, found);
@@ -133,7 +134,19 @@ class ResultPage {
     await this.#record();
   }
 
-  allowRanking() {
+  /** The user has changed a setting or a rule, and expects the page to follow. */
+  async rerank() {
+    const search = this.#search;
+    const ranking = search && (await askBackground("page.rank", { search: search.shown.search }));
+    if (!search || !ranking) return;
+    search.rank(ranking, 0);
+    this.update();
+    await this.#record(search);
+  }
+
+  /** The user has done something that may start a search. */
+  noteInput() {
+    if (this.placed.length) this.#returning = false;
     this.#rankingsLeft = Math.max(this.#rankingsLeft, RANKINGS_PER_INPUT);
   }
 
@@ -175,8 +188,7 @@ class ResultPage {
   #replace(query, found) {
     if (this.#isListIncomplete(found)) return hold(this.#engine, found, true);
     if (this.#returning && this.#opening) {
-      hold(this.#engine, found, true);
-      return this.#waitFor(this.#opening, () => (this.#opening = null));
+      return this.#waitFor(this.#opening, 0, () => (this.#opening = null));
     }
     const firstRank = readFirstRank(this.#engine, found.length);
     const isThisOne = (/** @type {ShownSearch} */ shown) =>
@@ -231,15 +243,14 @@ class ResultPage {
       .filter(({ nodes }) => !isStillArriving(nodes[nodes.length - 1]))
       .slice(0, MAX_RESULTS - results.length);
     if (!fresh.length) return release();
-    const isFirst = !results.length;
-    const setRanking = search.append(movableGroups(this.#engine, fresh), fresh);
+    const start = results.length;
+    search.append(movableGroups(this.#engine, fresh), fresh);
     // Past the limit, results keep the engine's order and are recorded only with a click.
     if (this.#rankingsLeft <= 0)
       return this.#show(search, search.recognize(readResults(this.#engine)));
     this.#rankingsLeft--;
-    hold(this.#engine, fresh, isFirst);
-    this.#waitFor(askBackground("page.rank", { search: search.shown.search }), (ranking) => {
-      if (ranking) setRanking(ranking);
+    this.#waitFor(askBackground("page.rank", { search: search.shown.search }), start, (ranking) => {
+      if (ranking) search.rank(ranking, start);
       // Once the results are on screen, so that recording never delays them.
       setTimeout(() => this.#record(search), this.#queryInDoubt ? ADDRESS_LAG_MS : 0);
     });
@@ -248,15 +259,29 @@ class ResultPage {
   /**
    * @template T
    * @param {Promise<T>} answer
+   * @param {number} heldFrom
    * @param {(answer: T | null) => void} use
    */
-  async #waitFor(answer, use) {
-    this.#waiting = true;
+  async #waitFor(answer, heldFrom, use) {
+    this.#heldFrom = heldFrom;
+    this.#holdUnseen(heldFrom);
     const value = await withinDeadline(answer);
-    this.#waiting = false;
+    this.#heldFrom = null;
     release();
     use(value);
     this.update();
+  }
+
+  /**
+   * Repeated at each change, since the page may rebuild what is held.
+   * @param {number} start
+   */
+  #holdUnseen(start) {
+    const found = readResults(this.#engine);
+    const unseen = start
+      ? this.#search?.recognize(found).filter(({ index }) => index < 0 || index >= start)
+      : found;
+    hold(this.#engine, unseen ?? found, !start);
   }
 
   /**

@@ -78,21 +78,29 @@ class PageSearch {
    * Takes in new results. They may trade places only among themselves, within each group.
    * @param {Found[][]} groups
    * @param {Found[]} all The same results, in the engine's order.
-   * @returns {(ranking: Ranking) => void} Gives them their personal order.
    */
   append(groups, all) {
-    const { search, blocked } = this.shown;
+    const { search } = this.shown;
     const start = search.results.length;
     for (const { nodes, result } of all)
       this.#indexes.set(nodes[0], search.results.push(result) - 1);
     const added = groups.map((group) => group.map((entry) => start + all.indexOf(entry)));
     this.shown.groups.push(...added);
     search.order = this.order();
-    return (ranking) => {
-      for (const group of added)
-        group.sort((a, b) => ranking.order.indexOf(a) - ranking.order.indexOf(b));
-      blocked.push(...ranking.blocked.filter((index) => index >= start));
-    };
+  }
+
+  /**
+   * @param {Ranking} ranking
+   * @param {number} start Results before this index stay as they are.
+   */
+  rank({ order, blocked }, start) {
+    for (const group of this.shown.groups.filter(([index]) => index >= start)) {
+      group.sort((a, b) => order.indexOf(a) - order.indexOf(b));
+    }
+    this.shown.blocked = [
+      ...this.shown.blocked.filter((index) => index < start),
+      ...blocked.filter((index) => index >= start),
+    ];
   }
 
   /**

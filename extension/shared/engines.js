@@ -5,6 +5,8 @@
  * @typedef {object} Engine
  * @property {string} id As it appears in the search log.
  * @property {string} name
+ * @property {string} [search] The address to which an encoded query is appended.
+ * @property {boolean} [paid] Searches cost the user money.
  * @property {string[]} hosts "*." stands for any subdomain. Empty if the user gives the address.
  * @property {string} runsOn The paths that the content script loads on, as in a match pattern.
  * @property {RegExp} path The path of a result page.
@@ -31,6 +33,7 @@
  * @property {string} parameter
  * @property {number} first Its value on the first page.
  * @property {number} [results] How many results one step of it skips, if not one.
+ * @property {string} [field] A form field with its value, for posted searches.
  * @property {string} [nextOffset] A form field with the next page's offset, for posted searches.
  */
 
@@ -45,6 +48,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "google",
     name: "Google",
+    search: "https://www.google.com/search?q=",
     hosts: `com ad ae com.af com.ag al am co.ao com.ar as at com.au az ba com.bd be bf bg com.bh bi
       bj com.bn com.bo com.br bs bt co.bw by com.bz ca cat cd cf cg ch ci co.ck cl cm cn com.co
       co.cr com.cu cv com.cy cz de dj dk dm com.do dz com.ec ee com.eg es com.et fi com.fj fm fr ga
@@ -79,6 +83,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "bing",
     name: "Bing",
+    search: "https://www.bing.com/search?q=",
     hosts: ["www.bing.com", "cn.bing.com"],
     runsOn: "/search*",
     path: /^\/search$/,
@@ -95,6 +100,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "duckduckgo",
     name: "DuckDuckGo",
+    search: "https://duckduckgo.com/?q=",
     hosts: ["", "safe.", "start.", "noai."].map((prefix) => `${prefix}duckduckgo.com`),
     runsOn: "/*",
     path: /^\/$/,
@@ -114,6 +120,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "duckduckgo-html",
     name: "DuckDuckGo HTML",
+    search: "https://html.duckduckgo.com/html/?q=",
     hosts: ["html.duckduckgo.com", "duckduckgo.com"],
     runsOn: "/html*",
     path: /^\/html\/?$/,
@@ -130,6 +137,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "duckduckgo-lite",
     name: "DuckDuckGo Lite",
+    search: "https://lite.duckduckgo.com/lite/?q=",
     hosts: ["lite.duckduckgo.com", "duckduckgo.com"],
     runsOn: "/lite*",
     path: /^\/lite\/?$/,
@@ -138,7 +146,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
     moves: "nodes",
     list: "table:has(a.result-link)",
     result: "tr:has(> td > a.result-link)",
-    rest: "tr:not(:has(a.result-link), .result-sponsored)",
+    rest: "tr:not(:has(a.result-link, form), .result-sponsored)",
     exclude: ".result-sponsored",
     title: "a.result-link",
     snippet: "td.result-snippet",
@@ -147,6 +155,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "baidu",
     name: "Baidu",
+    search: "https://www.baidu.com/s?ie=utf-8&wd=",
     hosts: ["www.baidu.com"],
     runsOn: "/*",
     path: /^\/(s|baidu)$/,
@@ -167,6 +176,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "brave",
     name: "Brave Search",
+    search: "https://search.brave.com/search?q=",
     hosts: ["search.brave.com"],
     runsOn: "/*",
     path: /^\/search$/,
@@ -181,13 +191,19 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "startpage",
     name: "Startpage",
+    search: "https://www.startpage.com/sp/search?query=",
     hosts: ["*.startpage.com"],
     runsOn: "/*",
     path: /^\/(sp|do|rvd)\/d?search/,
     query: ["query", "q"],
     webTab: { cat: /^(web|)$/ },
     otherTab: "form#search input[name=cat]:not([value=web], [value=''])",
-    paging: { parameter: "page", first: 1, results: 10 },
+    paging: {
+      parameter: "page",
+      first: 1,
+      results: 10,
+      field: "form[aria-label^='current page'] input[name=page]",
+    },
     moves: "styles",
     list: ".w-gl",
     result: ".w-gl > .result",
@@ -197,6 +213,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "ecosia",
     name: "Ecosia",
+    search: "https://www.ecosia.org/search?q=",
     hosts: ["www.ecosia.org"],
     runsOn: "/*",
     path: /^\/search$/,
@@ -212,6 +229,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "yahoo",
     name: "Yahoo",
+    search: "https://search.yahoo.com/search?p=",
     hosts: ["*.search.yahoo.com"],
     runsOn: "/search*",
     path: /^\/search(;|$)/,
@@ -228,6 +246,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "yandex",
     name: "Yandex",
+    search: "https://yandex.com/search/?text=",
     hosts: [
       "ya.ru",
       ...["ru", "com", "com.tr", "by", "kz", "uz", "eu"].map((suffix) => `yandex.${suffix}`),
@@ -248,6 +267,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "sogou",
     name: "Sogou",
+    search: "https://www.sogou.com/web?query=",
     hosts: ["www.sogou.com", "sogou.com"],
     runsOn: "/web*",
     path: /^\/web$/,
@@ -265,6 +285,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "mojeek",
     name: "Mojeek",
+    search: "https://www.mojeek.com/search?q=",
     hosts: ["www.mojeek.com"],
     runsOn: "/search*",
     path: /^\/search$/,
@@ -280,6 +301,8 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
   {
     id: "kagi",
     name: "Kagi",
+    search: "https://kagi.com/search?q=",
+    paid: true,
     hosts: ["kagi.com"],
     runsOn: "/*search*",
     path: /^(\/html)?\/search$/,

@@ -6,9 +6,14 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import ClassVar
+
+from playwright.sync_api import sync_playwright
+from selenium import webdriver
+from selenium.common import WebDriverException
+from selenium.webdriver import ActionChains, Keys
 
 from fedps_host.history.store import History
 from fedps_host.installation.browsers import BROWSERS
@@ -34,17 +39,26 @@ class Browser:
     """Installs into `folder`, and starts on entering. Entering again is a browser restart.
 
     `patient` lifts the 150 ms deadline for ranking, which a loaded machine would miss at random.
+    `permissions` are granted from the start, since no test can click the browser's own prompt.
     """
 
     name: ClassVar[str]
 
-    def __init__(self, folder: Path, web, *, patient=True, install=True):
+    def __init__(self, folder: Path, web, *, patient=True, install=True, permissions=()):
         self.folder, self.web = folder, web
         self.data_folder = folder / "data"
         self.installation = Installation(self.data_folder)
         self.registration = Registration(self.name, str(self._hosts / f"{HOST_NAME}.json"))
         if install:
             self.installation.install([self.registration])
+        if permissions:
+            file = self.installation.extension / "manifest.json"
+            manifest = json.loads(file.read_text())
+            for permission in permissions:
+                manifest["host_permissions" if "://" in permission else "permissions"] += [
+                    permission
+                ]
+            file.write_text(json.dumps(manifest))
         if patient:
             script = self.installation.extension / "content/page.js"
             text, deadline = script.read_text(), "RANK_DEADLINE_MS = 150;"
@@ -129,8 +143,7 @@ class Chromium(Browser):
             stack.callback(self.context.close)
             if not self.context.service_workers:
                 self.context.wait_for_event("serviceworker")
-            self._own_page = self.open_extension_page("setup/setup.html")
-            self.ask("host.status")
+            self.reconnect()
             self.page = self.context.new_page()
             self._stack = stack.pop_all()
         return self
@@ -140,8 +153,6 @@ class Chromium(Browser):
 
     @staticmethod
     def _share_playwright(stack):
-        from playwright.sync_api import sync_playwright
-
         def leave():
             Chromium._users -= 1
             if not Chromium._users:
@@ -152,6 +163,18 @@ class Chromium(Browser):
         Chromium._users += 1
         stack.callback(leave)
         return Chromium._playwright
+
+    def reconnect(self):
+        """Needed after the extension has reloaded, which closes its pages."""
+        self._own_page = self.open_extension_page("setup/setup.html")
+        self.ask("host.status")
+
+    def manage_extensions(self, method, argument):
+        """Do what the user would do on chrome://extensions."""
+        page = self.context.new_page()
+        page.goto("chrome://extensions")
+        page.evaluate(f"argument => chrome.developerPrivate.{method}(argument)", argument)
+        page.close()
 
     def open_extension_page(self, path):
         page = self.context.new_page()
@@ -167,8 +190,31 @@ class Chromium(Browser):
     def evaluate(self, function, argument=None):
         return self.page.evaluate(function, argument)
 
-    def click(self, selector):
-        self.page.click(selector)
+    def click(self, selector, *, button="left", modifier=None):
+        self.page.click(selector, button=button, modifiers=[modifier] if modifier else [])
+
+    def click_at(self, x, y):
+        self.page.mouse.click(x, y)
+
+    def leave_and_return(self, link):
+        self.page.click(link)
+        self.page.wait_for_load_state()
+        self.page.go_back(wait_until="commit")
+
+    def spoken_headings(self):
+        """In the order of the accessibility tree."""
+        session = self.context.new_cdp_session(self.page)
+        nodes = session.send("Accessibility.getFullAXTree")["nodes"]
+        session.detach()
+        by_id = {node["nodeId"]: node for node in nodes}
+
+        def walk(node):
+            if node["role"]["value"] == "heading":
+                yield node["name"]["value"]
+            for child in node["childIds"]:
+                yield from walk(by_id[child]) if child in by_id else ()
+
+        return list(walk(nodes[0]))
 
     def press(self, key):
         self.page.keyboard.press(key)
@@ -188,8 +234,6 @@ class Firefox(Browser):
         return self.folder / ".mozilla/native-messaging-hosts"
 
     def __enter__(self):
-        from selenium import webdriver
-
         options = webdriver.FirefoxOptions()
         options.binary_location = _program(self.name)
         options.accept_insecure_certs = True
@@ -247,12 +291,52 @@ class Firefox(Browser):
     def evaluate(self, function, argument=None):
         return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
 
-    def click(self, selector):
-        self.driver.find_element("css selector", selector).click()
+    def click(self, selector, *, button="left", modifier=None):
+        script = """selector => {
+            const element = document.querySelector(selector);
+            element.scrollIntoView({block: "nearest"});
+            return element.getClientRects()[0].toJSON();
+        }"""
+        box = self.evaluate(script, selector)
+        self.click_at(box["left"] + 4, box["top"] + box["height"] / 2, button, modifier)
+
+    def click_at(self, x, y, button="left", modifier=None):
+        actions = ActionChains(self.driver, duration=0)
+        if modifier:
+            actions.key_down(getattr(Keys, modifier.upper()))
+        pointer = actions.w3c_actions.pointer_action.move_to_location(x, y)
+        pointer.click(button=["left", "middle", "right"].index(button))
+        actions.perform()
+        actions.reset_actions()
+
+    def leave_and_return(self, link):
+        # Selenium's own clicking and going back keep a page out of the back/forward cache.
+        start = self.driver.current_url
+        self.click(link)
+        wait_for(lambda: self._has_loaded(lambda url: url != start))
+        self.evaluate("() => history.back()")
+        wait_for(lambda: self._has_loaded(lambda url: url == start))
+
+    def _has_loaded(self, is_wanted):
+        with suppress(WebDriverException):  # It was between two documents.
+            state, url = self.evaluate("() => [document.readyState, location.href]")
+            return state == "complete" and is_wanted(url)
+
+    def spoken_headings(self):
+        """In the order of the accessibility tree."""
+        script = """() => {
+            const service = Cc["@mozilla.org/accessibilityService;1"]
+                .getService(Ci.nsIAccessibilityService);
+            const walk = node => node.role === Ci.nsIAccessibleRole.ROLE_HEADING
+                ? [node.name]
+                : Array.from({length: node.childCount}, (_, n) => walk(node.getChildAt(n))).flat();
+            const page = service.getAccessibleFor(gBrowser.selectedBrowser);
+            return page ? walk(page) : [];
+        }"""
+        with self.driver.context("chrome"):
+            return wait_for(lambda: self.evaluate(script))
 
     def press(self, key):
-        from selenium.webdriver import ActionChains, Keys
-
         ActionChains(self.driver).send_keys(getattr(Keys, key.upper())).perform()
 
     def screenshot(self, path):

@@ -61,7 +61,7 @@ class Installation:
         receipt.registrations = list(dict.fromkeys([*earlier, *wanted]))
         receipt.store_ids = sorted({*receipt.store_ids, *store_ids})
         manifests = {
-            entry: registration.encode_manifest(entry.family, self.launcher, receipt.store_ids)
+            entry: registration.encode_manifest(entry, self.launcher, receipt.store_ids)
             for entry in receipt.registrations
         }
         with _explaining_write_errors():
@@ -92,9 +92,12 @@ class Installation:
                 if entry.registry_key:
                     registration.write_key(entry.registry_key, None)
                 Path(entry.manifest).unlink(missing_ok=True)
-            if self.folder.exists():
-                shutil.rmtree(self.folder)
-        for folder in [*sorted(receipt.created_folders, key=len, reverse=True), self.data_folder]:
+            if self.extension.exists():
+                shutil.rmtree(self.extension)
+            for file in (self.launcher, self.firefox_package, self._receipt_file):
+                file.unlink(missing_ok=True)
+        folders = [*receipt.created_folders, str(self.folder), str(self.data_folder)]
+        for folder in sorted(folders, key=len, reverse=True):
             with suppress(OSError):  # Only if it is empty.
                 Path(folder).rmdir()
         return own

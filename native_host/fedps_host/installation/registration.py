@@ -21,6 +21,7 @@ class Registration(msgspec.Struct, frozen=True):
     browser: str
     manifest: str
     registry_key: str | None = None
+    host_name: str = HOST_NAME
 
     @property
     def family(self) -> Family:
@@ -41,17 +42,17 @@ class HostManifest(msgspec.Struct):
 
 
 def registrations(
-    browser: Browser, own_folder: Path, user_data_dir: Path | None = None
+    browser: Browser, own_folder: Path, user_data_dir: Path | None = None, name: str = HOST_NAME
 ) -> list[Registration]:
     """Everywhere that `browser` must find a manifest."""
     if user_data_dir and browser.family == "firefox":
         raise FedpsError(f"Leave out --user-data-dir: {browser.label}'s profiles share one host.")
     if browsers.system() == "win32":
         manifest = str(own_folder / f"{browser.family}.json")
-        keys = (rf"Software\{key}\NativeMessagingHosts\{HOST_NAME}" for key in browser.windows)
-        return [Registration(browser.name, manifest, key) for key in keys]
+        keys = (rf"Software\{key}\NativeMessagingHosts\{name}" for key in browser.windows)
+        return [Registration(browser.name, manifest, key, name) for key in keys]
     folders = [user_data_dir / "NativeMessagingHosts"] if user_data_dir else browser.host_folders()
-    return [Registration(browser.name, str(folder / f"{HOST_NAME}.json")) for folder in folders]
+    return [Registration(browser.name, str(one / f"{name}.json"), None, name) for one in folders]
 
 
 def id_family(extension_id: str) -> Family:
@@ -69,14 +70,15 @@ def origin(extension_id: str) -> str:
     return f"chrome-extension://{extension_id}/"
 
 
-def encode_manifest(family: Family, launcher: Path, store_ids: Iterable[str]) -> bytes:
+def encode_manifest(entry: Registration, launcher: Path, store_ids: Iterable[str]) -> bytes:
+    family = entry.family
     ids = [own_id(family), *(other for other in store_ids if id_family(other) == family)]
     allowed = (
         {"allowed_extensions": ids}
         if family == "firefox"
         else {"allowed_origins": list(map(origin, ids))}
     )
-    host = {"name": HOST_NAME, "description": "fedps", "path": str(launcher), "type": "stdio"}
+    host = {"name": entry.host_name, "description": "fedps", "path": str(launcher), "type": "stdio"}
     return json.dumps(host | allowed, indent=2).encode() + b"\n"
 
 

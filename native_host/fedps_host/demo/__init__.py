@@ -1,0 +1,1 @@
+"""`fedps demo`: an offline search engine, a made-up history, and a throwaway browser."""

@@ -1,0 +1,28 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from fedps_host.demo.catalog import INTEREST, PAGES
+from fedps_host.demo.engine import Engine
+
+
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_the_demo_shows_the_effect_and_leaves_nothing(browser, tmp_path, home):
+    (tmp_path / "tmp").mkdir()
+    settings = {"PATH": os.environ["PATH"], "HOME": tmp_path, "TMPDIR": tmp_path / "tmp"}
+    command = [sys.executable, "-m", "fedps_host", "demo", "--headless", "--browser", browser]
+    output = subprocess.check_output(command, env=settings | {"FEDPS_HOME": home}, text=True)
+    tops = re.findall(r"^  1\. \[\d+\] (.*)", output, re.MULTILINE)
+    topics = [page.topic for page in PAGES if page.title in tops]
+    # The demo keeps the real deadline for ranking, which a loaded machine may miss on some pages.
+    assert (len(topics), INTEREST in topics) == (4, True)
+    assert not home.exists()
+    assert not [*tmp_path.rglob("*fedps.demo*"), *tmp_path.rglob("fedps-demo-*")]
+
+
+def test_a_query_stays_text():
+    with Engine(touring=False) as engine:
+        assert "<b>" not in engine.result_page('jaguar "><b>')
