@@ -11,10 +11,9 @@ from fedps_host.decoys.language import detect_language
 from fedps_host.decoys.personas import Personas
 from fedps_host.decoys.phrasebook import Phrasebook, load_phrasebook
 from fedps_host.decoys.pieces import GAP, SUBJECT, Piece, split_query
-from fedps_host.decoys.records import Decoy, DecoySet
+from fedps_host.decoys.records import CannotImitateError, Decoy, DecoySet
 from fedps_host.decoys.wording import Wording
 from fedps_host.ranking.lexicon import QUERY_TOKENS, Lexicon, unit
-from fedps_protocol.errors import FedpsError
 from fedps_protocol.weights import Floats
 
 MAX_QUERY_CHARACTERS = 200
@@ -27,10 +26,6 @@ _SHARE_FOR_A_RETURN = 0.5
 _UNKNOWN_RARITY = 7.0
 
 
-class CannotImitateError(FedpsError):
-    """Its code says why: "language", "too_long" or "no_words"."""
-
-
 class Generator:
     def __init__(self, secret: bytes, lexicon: Lexicon) -> None:
         self._personas = Personas(secret)
@@ -38,14 +33,15 @@ class Generator:
 
     def imitate(self, query: str, count: int, earlier: Sequence[DecoySet] = ()) -> DecoySet:
         """`earlier` holds what this method returned before, oldest first."""
-        query = " ".join(query.split())
+        query = unicodedata.normalize("NFC", " ".join(query.split()))
         book, pieces = self._read(query)
         subjects = [piece.word for piece in pieces if piece.role == SUBJECT]
         earlier = [old for old in earlier[-MEMORY:] if old.language == book.language]
-        topic = self._continued_topic(subjects, earlier)
+        same = [old for old in earlier if old.query.lower() == query.lower()][-1:]
+        topic = same[0].topic if same else self._continued_topic(subjects, earlier)
         if topic is None:
             topic = self._nearest_topic(" ".join(subjects) or query, book)
-        on_topic = [old for old in earlier if old.topic == topic]
+        on_topic = [old for old in earlier if old.topic == topic] + same
         decoys: list[Decoy] = []
         for index in range(count):
             remembered: dict[str, str] = {}
@@ -69,7 +65,6 @@ class Generator:
                 f"No decoys: the query is longer than {MAX_QUERY_CHARACTERS} characters.",
                 code="too_long",
             )
-        query = unicodedata.normalize("NFC", query)
         language = detect_language(query.lower(), self._lexicon.tokenizer)
         if language is None:
             raise CannotImitateError(

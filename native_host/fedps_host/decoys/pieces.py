@@ -13,7 +13,8 @@ GAP, KEPT, SUBJECT, VERB = "gap", "kept", "subject", "verb"
 _TOKEN = re.compile(
     r"(?P<sites>(?:https?://|[a-z0-9._+-]+@)?(?:[a-z0-9-]{2,}\.)+[a-z]{2,6}\b(?:/\S*)?)"
     r"|(?P<codes>(?<![a-z0-9])(?:[a-z]{1,2}\d|\d+[a-z])[a-z0-9]*)"
-    r"|(?P<years>(?<!\d)(?:19|20)\d\d(?!\d))"
+    r"|(?P<years>(?<!\d)20[1-9]\d(?!\d))"
+    r"|(?P<past_years>(?<!\d)(?:19\d|200)\d(?!\d))"
     r"|(?P<numbers>\d+)"
     rf"|(?P<han>[{HAN}]+)"
     rf"|(?P<word>[^\W\d_{HAN}]+)"
@@ -49,11 +50,12 @@ def split_query(query: str, book: Phrasebook, tokenizer: Tokenizer) -> list[Piec
             else:
                 pieces.append(_classify(text, book, SUBJECT if book.spaced else "latin"))
         elif kind != GAP:
-            pieces.append(Piece(text, kind))
+            pieces.append(Piece(text, kind.replace("_", " ")))
         elif text in _PUNCTUATION:
             pieces.append(Piece(text, GAP))
         else:
             pieces.append(Piece(" ", GAP))
+    _mark_places(pieces, book)
     _ensure_subject(pieces, book)
     _mark_verb(pieces, book)
     return pieces
@@ -76,6 +78,20 @@ def _split_chinese(run: str, book: Phrasebook, tokenizer: Tokenizer) -> Iterator
         word = next(listed, run[start])
         yield _classify(word, book)
         start += len(word)
+
+
+def _mark_places(pieces: list[Piece], book: Phrasebook) -> None:
+    """Most towns are not listed, but show by the words around them."""
+    words = [index for index, piece in enumerate(pieces) if piece.role != GAP]
+    subjects = [index for index in words if pieces[index].role == SUBJECT]
+    for place, index in enumerate(words[:-1]):
+        following = pieces[words[place + 1]]
+        if index not in subjects or not book.spaced:
+            continue
+        if following.word == "county":
+            pieces[index] = Piece(pieces[index].text, "counties")
+        elif following.role == "region codes" and index != subjects[0]:
+            pieces[index] = Piece(pieces[index].text, "cities")
 
 
 def _ensure_subject(pieces: list[Piece], book: Phrasebook) -> None:

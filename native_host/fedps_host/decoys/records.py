@@ -1,6 +1,12 @@
-"""What is remembered about a query's decoys."""
+"""What comes of asking for a query's decoys."""
 
 import msgspec
+
+from fedps_protocol.errors import FedpsError
+
+
+class CannotImitateError(FedpsError):
+    """Its code says why: "language", "too_long" or "no_words"."""
 
 
 class Decoy(msgspec.Struct, array_like=True):

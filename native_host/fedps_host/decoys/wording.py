@@ -12,7 +12,10 @@ from fedps_host.decoys.records import Decoy
 _DRAWS = 8
 """The entry most like the real word is taken from this many. More would give the word away."""
 _STEM_LETTERS = 5
-_ASPECTS_IN_A_ROW = 2
+_ARTICLES = ("a", "an", "the", "my")
+_OWNERS = ("of", "for", "about", "on")
+_PAIRINGS = ("and", "or", "vs", "versus", "with", "to", "和", "与", "还是")
+_ARTICLE = re.compile(r"\b([Aa])n? (?=([AEIOaeio])|\w)")
 _RARE = 4.0
 """Above this rarity a word is more likely a subject than something asked about one."""
 
@@ -56,13 +59,17 @@ class Wording:
         subjects = [index for index, piece in enumerate(self._pieces) if piece.role == SUBJECT]
         if not subjects or any(map(self._holds_subject, subjects)):
             return
-        start = max(subjects, key=lambda index: self._rarity(self._pieces[index].word))
-        while (before := self._neighbour(start, -1)) is not None and (
-            self._neighbour(before, -1) is not None
-            or self._rarity(self._pieces[before].word) > _RARE
-            or self._lot("subject", self._pieces[before].word)[0] % 2
-        ):
-            start = before
+        # In "history of jazz", the subject comes second.
+        owned = (index for index in subjects if self._word_before(index) in _OWNERS)
+        start = next(owned, subjects[0])
+        second = self._neighbour(start, 1)
+        if second is not None:
+            word, following = self._pieces[start].word, self._pieces[second].word
+            is_long = self._neighbour(second, 1) is not None
+            if self._rarity(word) < self._rarity(following) and (
+                is_long or self._lot(word, "")[0] % 2
+            ):
+                start = second
         self._choose(start, self._topic.subjects)
 
     def _entries_for(self, index: int) -> Entries:
@@ -70,15 +77,20 @@ class Wording:
         if piece.role != SUBJECT:
             return topic.verbs if piece.role == VERB else self._book.classes[piece.role]
         before, after = self._neighbour(index, -1), self._neighbour(index, 1)
-        if before is None and after is not None and self._holds_subject(after):
+        if after is not None and self._holds_subject(after):
             return topic.kinds
-        aspects = sum(entry in topic.aspects for entry in set(self._stand_ins.values()))
-        follows_subject = before is not None and self._holds_subject(before)
-        if not follows_subject and (
-            aspects >= _ASPECTS_IN_A_ROW or self._rarity(piece.word) > _RARE
-        ):
+        if before is not None:
+            follows_aspect = self._stand_ins.get(self._pieces[before].word) in topic.aspects
+            return topic.subjects if follows_aspect and after is not None else topic.aspects
+        if self._word_before(index) in _PAIRINGS:
             return topic.subjects
-        return topic.aspects
+        is_first = not any(map(self._holds_subject, range(index)))
+        is_subject = after is not None or (not is_first and self._rarity(piece.word) > _RARE)
+        return topic.subjects if is_subject else topic.aspects
+
+    def _word_before(self, index: int) -> str:
+        words = (piece.word for piece in reversed(self._pieces[:index]) if piece.role != GAP)
+        return next((word for word in words if word not in _ARTICLES), "")
 
     def _choose(self, index: int, entries: Entries) -> None:
         word = self._pieces[index].word
@@ -86,8 +98,9 @@ class Wording:
         fitting = [
             entry
             for entry in sorted(entries, key=lambda entry: self._lot(word, entry))
-            if not self._tells(entry) and (self._span_for(entry, spans) or len(entries) < 20)
+            if not self._tells(entry)
         ]
+        fitting = [entry for entry in fitting if self._span_for(entry, spans)] or fitting
         in_use = set(self._stand_ins.values())
         fresh = (entry for entry in fitting if entry not in self._taken and entry not in in_use)
         draws = list(islice(fresh, _DRAWS)) or [e for e in fitting if e not in in_use][:_DRAWS]
@@ -152,7 +165,8 @@ class Wording:
                 previous = entry
             elif self._pieces[index - 1].role == GAP:
                 parts.pop()
-        return " ".join("".join(parts).split())
+        text = " ".join("".join(parts).split())
+        return _ARTICLE.sub(lambda match: match[1] + ("n " if match[2] else " "), text)
 
 
 def _in_case_of(model: str, entry: str) -> str:

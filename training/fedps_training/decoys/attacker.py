@@ -65,7 +65,10 @@ class Attacker:
         text = np.dstack([wording, self._shape])
         together = np.dstack([text, self._structure, self._timing])
         return Attack(
-            *(self._weigh(clues, folds) for clues in (text, self._structure, self._timing, together))
+            *(
+                self._weigh(clues, folds)
+                for clues in (text, self._structure, self._timing, together)
+            )
         )
 
     def _weigh(self, clues: Floats, folds: Indexes) -> Scores:

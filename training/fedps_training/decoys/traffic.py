@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fedps_host.decoys import schedule
-from fedps_host.decoys.generator import CannotImitateError, Generator
-from fedps_host.decoys.records import DecoySet
+from fedps_host.decoys.generator import Generator
+from fedps_host.decoys.records import CannotImitateError, DecoySet
 from fedps_host.ranking.lexicon import QUERY_TOKENS, Lexicon
 from fedps_protocol.weights import Floats
 from fedps_training.decoys.headlines import headline
@@ -60,7 +60,9 @@ class Traffic:
         return np.asarray((top & self.is_real).sum(axis=1) / top.sum(axis=1))
 
 
-def send(people: People, count: int, lexicon: Lexicon, seed: int) -> tuple[list[Burst], list[Burst]]:
+def send(
+    people: People, count: int, lexicon: Lexicon, seed: int
+) -> tuple[list[Burst], list[Burst]]:
     """With fedps's decoys and with headlines, leaving out queries that get no decoys."""
     chance = Random(seed)
     ours: list[Burst] = []
@@ -81,7 +83,9 @@ def send(people: People, count: int, lexicon: Lexicon, seed: int) -> tuple[list[
                 (baseline, [headline(made.language, chance) for _ in range(count)]),
             ):
                 plan = schedule.together(count, chance)
-                arrivals = sorted(zip([plan.real, *plan.decoys], [made.query, *decoys], strict=True))
+                arrivals = sorted(
+                    zip([plan.real, *plan.decoys], [made.query, *decoys], strict=True)
+                )
                 times, texts = map(list, zip(*arrivals, strict=True))
                 real = times.index(plan.real)
                 bursts.append(
