@@ -1,7 +1,7 @@
 """A search, as the log format and the extension describe it."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -31,6 +31,8 @@ class Search(msgspec.Struct, kw_only=True, omit_defaults=True):
     """How many results came on earlier pages."""
     source: str | None = None
     """Names an import whose results are only its clicks, and so show no ranks or skips."""
+    teams: Annotated[list[Literal[-1, 0, 1]], msgspec.Meta(max_length=MAX_RESULTS)] | None = None
+    """If two rankings were interleaved, who placed each result: 1 fedps, -1 the engine, 0 both."""
 
     def __post_init__(self) -> None:
         for field, indexes in (("order", self.order), ("clicks", self.clicks)):
@@ -47,6 +49,18 @@ class Search(msgspec.Struct, kw_only=True, omit_defaults=True):
     @property
     def shown(self) -> list[int]:
         return self.order or list(range(len(self.results)))
+
+    @property
+    def opened(self) -> list[Result]:
+        return [self.results[index] for index in dict.fromkeys(self.clicks or [])]
+
+    @property
+    def verdict(self) -> int | None:
+        """Which team of an interleaving drew more clicks, 0 for a tie, or None without either."""
+        if not (self.teams and self.clicks):
+            return None
+        lead = sum(team for index, team in enumerate(self.teams) if index in self.clicks)
+        return (lead > 0) - (lead < 0)
 
     @property
     def milliseconds(self) -> int:

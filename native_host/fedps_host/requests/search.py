@@ -1,9 +1,9 @@
 """Requests from a result page."""
 
 import msgspec
-from msgspec.structs import replace
 
-from fedps_host.history.links import unwrap
+from fedps_host.controls.arrangement import arrange_page
+from fedps_host.controls.recording import record_page
 from fedps_host.history.records import Search
 from fedps_host.personalizer import Personalizer
 from fedps_host.requests import Empty, Route
@@ -19,12 +19,12 @@ class Ranking(msgspec.Struct):
 
 
 def rank(personalizer: Personalizer, request: AboutSearch) -> Ranking:
-    return Ranking(personalizer.rank(request.search), [])
+    arrangement = arrange_page(personalizer, request.search)
+    return Ranking(arrangement.order, arrangement.blocked)
 
 
 def record(personalizer: Personalizer, request: AboutSearch) -> Empty:
-    results = [replace(result, url=unwrap(result.url)) for result in request.search.results]
-    personalizer.record(replace(request.search, results=results))
+    record_page(personalizer, request.search)
     return Empty()
 
 

@@ -1,0 +1,1 @@
+"""Reading searches from the files that users bring."""
