@@ -1,4 +1,5 @@
 import { watchAccess } from "./access.js";
+import { controlHandlers, watchControls } from "./controls.js";
 import { checkHost, onHostStatus, startHost } from "./host.js";
 import { flushOutbox } from "./outbox.js";
 import { pageState, watchTabs } from "./pages.js";
@@ -9,6 +10,7 @@ import { watchUpgrades } from "./upgrade.js";
 
 serve({
   ...searchHandlers,
+  ...controlHandlers,
   "tab.state": async ({ tabId }) => ({ page: await pageState(tabId), host: await checkHost() }),
   "host.status": checkHost,
 });
@@ -18,6 +20,7 @@ onHostStatus((status) => status.state === "ready" && flushOutbox());
 watchTabs();
 watchAccess();
 watchUpgrades();
+watchControls();
 
 // The listener makes the browser run this file as it starts, so the first search finds a warm host.
 chrome.runtime.onStartup.addListener(startHost);

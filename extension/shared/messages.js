@@ -1,5 +1,7 @@
 // Every message that passes between the parts of the extension, and to the native host.
 
+/** @import * as Controls from "./controls.js" */
+
 /** @typedef {{url: string, title: string, snippet: string}} Result */
 
 /**
@@ -54,6 +56,8 @@
  *   "page.show": {request: {kind: PageState["kind"], id?: string}, reply: void},
  *   "tab.state": {request: {tabId: number}, reply: {page: PageState, host: HostStatus}},
  *   "host.status": {request: {}, reply: HostStatus},
+ *   "host.ask": {request: {type: keyof HostMessages, request: any}, reply: any},
+ *   "tabs.forget": {request: {}, reply: void},
  * }} BackgroundMessages
  */
 
@@ -62,6 +66,8 @@
  * @typedef {{
  *   "view.engineOrder": {request: {on?: boolean}, reply: void},
  *   "view.showBlocked": {request: {on?: boolean}, reply: void},
+ *   "view.rerank": {request: {}, reply: void},
+ *   "view.menuResult": {request: {}, reply: string | null},
  *   "tab.opened": {request: {}, reply: void},
  * }} TabMessages
  */
@@ -72,6 +78,26 @@
  *   "host.hello": {request: {}, reply: Hello},
  *   "search.rank": {request: {search: Search}, reply: Ranking},
  *   "search.record": {request: {search: Search}, reply: {}},
+ *   "settings.get": {request: {}, reply: Controls.Settings},
+ *   "settings.change": {request: {changes: Partial<Controls.Settings>}, reply: Controls.Settings},
+ *   "history.list": {request: {text: string, before: number[] | null}, reply: Controls.Listing},
+ *   "history.forget": {request: {ids: string[]}, reply: Controls.Forgotten},
+ *   "profile.explain": {request: {search: Search}, reply: Controls.Explanation},
+ *   "profile.interests": {request: {}, reply: {learned: Controls.Interest[], removed: string[][]}},
+ *   "profile.helping": {request: {}, reply: Controls.Helping},
+ *   "rules.list": {request: {text: string, offset: number}, reply: {rules: Controls.Rule[], total: number}},
+ *   "rules.set": {request: {pattern: string, action: Controls.Action | null}, reply: {}},
+ *   "rules.set_site": {request: {url: string, action: Controls.Action | null}, reply: {}},
+ *   "rules.clear": {request: {}, reply: {}},
+ *   "jobs.open": {request: {}, reply: {job: string}},
+ *   "jobs.upload": {request: {job: string, data: string}, reply: {}},
+ *   "jobs.start": {request: {job: string, task: {kind: keyof Controls.Tasks}}, reply: {}},
+ *   "jobs.progress": {request: {job: string}, reply: Controls.Progress},
+ *   "jobs.download": {request: {job: string, offset: number}, reply: {data: string}},
+ *   "jobs.close": {request: {job: string}, reply: {}},
+ *   "federation.status": {request: {}, reply: Controls.Federation},
+ *   "federation.join": {request: {url: string, invite: string, earlier_history: boolean}, reply: Controls.Federation},
+ *   "federation.leave": {request: {}, reply: Controls.Federation},
  * }} HostMessages
  */
 
@@ -109,7 +135,8 @@ export async function askBackground(type, request) {
  * @param {number} tabId
  * @param {T} type
  * @param {TabMessages[T]["request"]} request
+ * @returns {Promise<TabMessages[T]["reply"] | undefined>}
  */
-export async function tellTab(tabId, type, request) {
-  await chrome.tabs.sendMessage(tabId, { type, request }).catch(() => {});
+export function tellTab(tabId, type, request) {
+  return chrome.tabs.sendMessage(tabId, { type, request }).catch(() => {});
 }
