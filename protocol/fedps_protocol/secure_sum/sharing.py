@@ -16,6 +16,8 @@ def new_secret() -> bytes:
 
 def split(secret: bytes, count: int, threshold: int) -> list[bytes]:
     """Make the shares numbered 1 to `count`."""
+    if count == 1:
+        return [secret]
     shares = shamirs.shares(int.from_bytes(secret), count, modulus=PRIME, threshold=threshold)
     return [_to_bytes(share.value) for share in shares]
 

@@ -141,7 +141,9 @@ class Coordinator:
                 uploads=len(result.uploaders),
                 detail=result.detail,
             )
+            self._in_step = {}
             await self._advance()
+            await self._save_activity()
         finally:
             self._in_step = {}
             for seat in seats:

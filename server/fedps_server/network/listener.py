@@ -100,7 +100,9 @@ async def _serve(database: Database, settings: Settings, tls: ssl.SSLContext | N
         finally:
             server.close()
             with suppress(TimeoutError):
-                await asyncio.wait_for(server.wait_closed(), 2)
+                await asyncio.wait_for(server.wait_closed(), 1)
+            for connection in list(connections):
+                connection.transport.abort()
 
 
 def _tls_context(network: Network) -> ssl.SSLContext | None:
