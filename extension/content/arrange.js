@@ -48,23 +48,33 @@ function movableGroups(engine, found) {
 }
 
 /**
- * Hides results that are about to move, and whatever their moving would shift.
+ * Hides results that are about to move, and whatever their moving would shift. What lies above
+ * them may be on screen already, and is left alone.
  * @param {Engine} engine
- * @param {Found[]} fresh
- * @param {boolean} wholeList
+ * @param {Found[]} unseen
+ * @param {Found[]} seen
  */
-function hold(engine, fresh, wholeList) {
-  const elements = fresh.flatMap(({ nodes: [node] }) => {
-    if (wholeList) return /** @type {HTMLElement} */ (node.closest(engine.list) ?? node);
-    const siblings = /** @type {HTMLElement[]} */ ([...(node.parentElement?.children ?? [])]);
-    const following = siblings.slice(siblings.indexOf(node));
-    // A late result can land above ones that the user has seen.
-    const isOld = (/** @type {HTMLElement} */ element) =>
-      element.matches(engine.result) && !fresh.some(({ nodes }) => nodes[0] === element);
-    const end = following.findIndex(isOld);
-    return end < 0 ? following : following.slice(0, end);
-  });
-  held.replace(new Map(elements.map((element) => [element, { "data-fedps-held": "" }])));
+function hold(engine, unseen, seen = []) {
+  /** @type {Map<HTMLElement, Record<string, string>>} */
+  const hidden = new Map();
+  const holdsSeen = (/** @type {Element} */ element) =>
+    seen.some(({ nodes }) => element.contains(nodes[0]));
+  for (const { nodes } of unseen) {
+    const list = nodes[0].closest(engine.list);
+    let /** @type {HTMLElement | null} */ element = nodes[0];
+    while (element && !hidden.has(element) && !holdsSeen(element)) {
+      hidden.set(element, { "data-fedps-held": "" });
+      while (
+        !element.nextElementSibling &&
+        element.parentElement &&
+        element.parentElement !== list
+      ) {
+        element = element.parentElement;
+      }
+      element = /** @type {HTMLElement | null} */ (element.nextElementSibling);
+    }
+  }
+  held.replace(hidden);
 }
 
 function release() {

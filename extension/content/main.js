@@ -2,7 +2,7 @@
 
 function startFedps() {
   const engine = findEngine();
-  if (!engine || chrome.extension.inIncognitoContext) return;
+  if (!engine) return;
   const page = new ResultPage(engine);
   const input = watchInput(page);
 

@@ -36,7 +36,6 @@ class Notice {
    */
   show(engine, search) {
     const { blocked, engineOrder, showBlocked } = search.shown;
-    if (!search.isPersonalized() && !blocked.length) return this.hide();
     const text = chrome.i18n.getMessage;
     this.#order.hidden = !search.isPersonalized();
     this.#order.textContent = engineOrder

@@ -3,8 +3,11 @@
 /** @typedef {import("../shared/messages.js").BackgroundMessages} BackgroundMessages */
 
 const RANK_DEADLINE_MS = 150;
-/** How long a half-parsed list is held for the rest of it. */
-const STREAM_WAIT_MS = 100;
+/** A half-parsed list is held for the rest of it while more keeps coming, up to a limit. */
+const STREAM_STALL_MS = 100;
+const STREAM_WAIT_MS = 500;
+/** Long enough for tasks that are already queued to run first. */
+const TURN_MS = 5;
 /** How long an in-page search may take to put its query in the address. */
 const ADDRESS_LAG_MS = 500;
 const UNREADABLE_AFTER_MS = 2000;
@@ -36,8 +39,25 @@ function withinDeadline(answer) {
   // The second timer lets in an answer that only waited behind the page's own long script.
   return Promise.race([
     answer,
-    new Promise((resolve) => setTimeout(() => setTimeout(resolve, 0, null), RANK_DEADLINE_MS)),
+    new Promise((resolve) =>
+      setTimeout(() => setTimeout(resolve, TURN_MS, null), RANK_DEADLINE_MS),
+    ),
   ]);
+}
+
+/**
+ * For work that must not delay the results. A hidden tab paints nothing, so it waits only so long.
+ * @param {() => void} action
+ */
+function afterPaint(action) {
+  const timer = setTimeout(() => {
+    cancelAnimationFrame(frame);
+    action();
+  }, 100);
+  const frame = requestAnimationFrame(() => {
+    clearTimeout(timer);
+    setTimeout(action);
+  });
 }
 
 class ResultPage {
@@ -57,14 +77,14 @@ class ResultPage {
   /** The results were replaced but the query is the previous one, so it may be about to change. */
   #queryInDoubt = false;
   #rankingsLeft = RANKINGS_PER_PAGE;
-  #streamWaitEnds = Infinity;
+  /** @type {number | undefined} */
+  #streamWaitEnds;
+  #stallTimer = 0;
   #unreadableTimer = 0;
   #reported = "";
   #observer = new MutationObserver(() => this.update());
-  #notice = new Notice(
-    () => this.setView("engineOrder"),
-    () => this.setView("showBlocked"),
-  );
+  /** @type {Notice | undefined} */
+  #notice;
 
   /** @param {Engine} engine */
   constructor(engine) {
@@ -186,7 +206,7 @@ class ResultPage {
    * @param {Found[]} found
    */
   #replace(query, found) {
-    if (this.#isListIncomplete(found)) return hold(this.#engine, found, true);
+    if (this.#isListIncomplete(found)) return hold(this.#engine, found);
     if (this.#returning && this.#opening) {
       return this.#waitFor(this.#opening, 0, () => (this.#opening = null));
     }
@@ -222,13 +242,15 @@ class ResultPage {
   #isListIncomplete(found) {
     const list = found[found.length - 1].nodes[0].closest(this.#engine.list);
     if (!list || !isStillArriving(list)) return false;
-    if (this.#streamWaitEnds === Infinity) {
-      this.#streamWaitEnds = performance.now() + STREAM_WAIT_MS;
-      setTimeout(() => {
+    this.#streamWaitEnds ??= performance.now() + STREAM_WAIT_MS;
+    clearTimeout(this.#stallTimer);
+    this.#stallTimer = window.setTimeout(() => {
+      // The parser may only have been waiting behind a long layout: give it one more turn.
+      this.#stallTimer = window.setTimeout(() => {
         this.#streamWaitEnds = 0;
         this.update();
-      }, STREAM_WAIT_MS);
-    }
+      }, TURN_MS);
+    }, STREAM_STALL_MS);
     return performance.now() < this.#streamWaitEnds;
   }
 
@@ -251,8 +273,8 @@ class ResultPage {
     this.#rankingsLeft--;
     this.#waitFor(askBackground("page.rank", { search: search.shown.search }), start, (ranking) => {
       if (ranking) search.rank(ranking, start);
-      // Once the results are on screen, so that recording never delays them.
-      setTimeout(() => this.#record(search), this.#queryInDoubt ? ADDRESS_LAG_MS : 0);
+      if (this.#queryInDoubt) setTimeout(() => this.#record(search), ADDRESS_LAG_MS);
+      else afterPaint(() => this.#record(search));
     });
   }
 
@@ -278,10 +300,11 @@ class ResultPage {
    */
   #holdUnseen(start) {
     const found = readResults(this.#engine);
-    const unseen = start
-      ? this.#search?.recognize(found).filter(({ index }) => index < 0 || index >= start)
-      : found;
-    hold(this.#engine, unseen ?? found, !start);
+    if (!start || !this.#search) return hold(this.#engine, found);
+    const { seen = [], unseen = [] } = Object.groupBy(this.#search.recognize(found), ({ index }) =>
+      index >= 0 && index < start ? "seen" : "unseen",
+    );
+    hold(this.#engine, unseen, seen);
   }
 
   /**
@@ -294,8 +317,23 @@ class ResultPage {
     // A framework may rewrite the attributes of a node that it keeps.
     for (const element of decorations.elements())
       this.#observer.observe(element, { attributes: true });
-    this.#notice.show(this.#engine, search);
     release();
+    afterPaint(() => this.#describe());
+  }
+
+  /** Tells the user, and the toolbar's popup, what has been done to the page. */
+  #describe() {
+    const search = this.#search;
+    if (!search || !this.placed.length) return;
+    if (search.isPersonalized() || search.shown.blocked.length) {
+      this.#notice ??= new Notice(
+        () => this.setView("engineOrder"),
+        () => this.setView("showBlocked"),
+      );
+      this.#notice.show(this.#engine, search);
+    } else {
+      this.#notice?.hide();
+    }
     this.#report("search", search.shown.search.id);
   }
 
@@ -304,7 +342,7 @@ class ResultPage {
     this.placed = [];
     release();
     clearArrangement();
-    this.#notice.hide();
+    this.#notice?.hide();
     if (!query || this.#reported.startsWith("search")) this.#report("none");
     if (!query || this.#unreadableTimer || document.readyState === "loading") return;
     this.#unreadableTimer = window.setTimeout(() => {

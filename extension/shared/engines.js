@@ -15,7 +15,7 @@
  * @property {string} [otherTab] Found only on other tabs, where the address does not tell.
  * @property {Paging} [paging]
  * @property {"nodes" | "styles"} moves "styles" where a framework owns the list.
- * @property {string} list Holds all the results, and is hidden while they are ranked.
+ * @property {string} list Holds the results, and what lies between them.
  * @property {string} result One organic result, with all that should move with it.
  * @property {string} [rest] The siblings after `result` that belong to it.
  * @property {string} [exclude] Nothing in, or holding, one of these is organic.

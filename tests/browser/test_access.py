@@ -1,6 +1,7 @@
 """Where the extension runs, and where it must not."""
 
 import json
+import threading
 import time
 
 import pytest
@@ -79,21 +80,25 @@ def test_a_private_window_sends_the_host_nothing(browser):
     assert [search["query"] for search in browser.host.requests("search.rank")] == ["public"]
 
 
-def test_a_prerendered_page_is_no_search_until_shown(browser):
-    browser.host.reset()
+def test_a_prerendered_page_is_no_search_until_shown(tmp_path, web):
+    browser = Chromium(tmp_path, web)
+    host, show = ScriptedHost(browser), threading.Event()
     url = f"{BING}?q=prerendered"
-    report = (
-        "<script>onload = () => fetch('/loaded?prerendering=' + document.prerendering)</script>"
-    )
-    browser.web.serve(url, bing_page(RESULTS) + report)
+    report = "<script>onload = () => fetch('/loaded?hidden=' + document.prerendering)</script>"
     rules = json.dumps({"prerender": [{"urls": [url]}]})
-    home = f'<script type="speculationrules">{rules}</script><a href="{url}">Search</a>'
-    browser.goto(browser.web.serve("https://www.bing.com/", home))
-    wait_for(lambda: any("prerendering=true" in request.url for request in browser.web.requests))
-    assert not browser.host.requests("search.rank")
-    browser.click("a")
-    (search,) = wait_for(browser.host.searches)
+    home = f"""<script type="speculationrules">{rules}</script>
+        <script>fetch("/wait").then(() => location = "{url}")</script>"""
+    web.serve(url, bing_page(RESULTS) + report)
+    web.serve("https://www.bing.com/wait", lambda _: str(show.wait(60)))
+    web.serve("https://www.bing.com/", lambda _: wait_for(host.has_started) and home)
+    with browser.uncontrolled("https://www.bing.com/"):
+        wait_for(lambda: any("hidden=true" in request.url for request in web.requests))
+        time.sleep(0.3)
+        assert not host.requests("search.rank")
+        show.set()
+        (search,) = wait_for(host.searches)
     assert (search["query"], search["order"]) == ("prerendered", [3, 2, 1, 0])
+    assert sum(request.url == url for request in web.requests) == 1
 
 
 def test_an_engine_that_the_browser_withholds_is_named(scripted):

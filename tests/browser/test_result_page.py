@@ -188,3 +188,20 @@ def test_an_unreadable_page_is_untouched_and_the_icon_says_so(scripted):
     assert scripted.evaluate("() => document.body.innerHTML") == body
     assert search_bing(scripted, "query", RESULTS) == REVERSED
     wait_for(lambda: scripted.toolbar() == ["", "fedps"])
+
+
+def test_results_are_never_seen_before_they_move(scripted):
+    watch = """<script>
+        window.sights = new Set();
+        requestAnimationFrame(function frame() {
+            const seen = [...document.querySelectorAll("h2")]
+                .filter(title => title.checkVisibility({opacityProperty: true}));
+            if (seen.length) sights.add(seen.map(title => title.textContent).join());
+            requestAnimationFrame(frame);
+        });
+    </script>"""
+    scripted.host.behave(delay=0.3)
+    scripted.goto(scripted.web.serve(f"{BING}?q=watched", bing_page(RESULTS) + watch))
+    final = ",".join(["An ad", *REVERSED[:2], "An answer", *REVERSED[2:]])
+    wait_for(lambda: final in scripted.evaluate("() => [...sights]"))
+    assert set(scripted.evaluate("() => [...sights]")) <= {"An ad", final}

@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -23,6 +24,7 @@ from fedps_host.installation.registration import HOST_NAME, Registration
 from fedps_host.storage.database import Database
 
 ROOT = Path(__file__).parents[2]
+_PATIENT_LIMITS = {"RANK_DEADLINE_MS": 20_000, "STREAM_WAIT_MS": 20_000, "STREAM_STALL_MS": 1500}
 _FIREFOX_UUID = "5f0e7c1a-2b3d-4e5f-8a9b-0c1d2e3f4a5b"
 
 
@@ -38,7 +40,7 @@ def wait_for(condition, timeout=20):
 class Browser:
     """Installs into `folder`, and starts on entering. Entering again is a browser restart.
 
-    `patient` lifts the 150 ms deadline for ranking, which a loaded machine would miss at random.
+    `patient` lifts the page's deadlines, which a loaded machine would miss at random.
     `permissions` are granted from the start, since no test can click the browser's own prompt.
     """
 
@@ -61,9 +63,11 @@ class Browser:
             file.write_text(json.dumps(manifest))
         if patient:
             script = self.installation.extension / "content/page.js"
-            text, deadline = script.read_text(), "RANK_DEADLINE_MS = 150;"
-            assert deadline in text
-            script.write_text(text.replace(deadline, "RANK_DEADLINE_MS = 20000;"))
+            text = script.read_text()
+            for limit, milliseconds in _PATIENT_LIMITS.items():
+                text, found = re.subn(rf"{limit} = \d+", f"{limit} = {milliseconds}", text)
+                assert found
+            script.write_text(text)
 
     @property
     def environment(self):
@@ -123,22 +127,13 @@ class Chromium(Browser):
 
     def __enter__(self):
         with ExitStack() as stack:
-            extension = self.installation.extension
             self.context = self._share_playwright(stack).chromium.launch_persistent_context(
                 self.folder / "profile",
                 executable_path=_program(self.name),
                 env=self.environment,
                 viewport={"width": 1280, "height": 900},
                 ignore_default_args=["--disable-back-forward-cache"],
-                args=[
-                    f"--load-extension={extension}",
-                    f"--disable-extensions-except={extension}",
-                    f"--host-resolver-rules=MAP * 127.0.0.1:{self.web.port}",
-                    "--no-proxy-server",
-                    "--ignore-certificate-errors",
-                    "--disable-quic",
-                    *self.arguments,
-                ],
+                args=self._options(),
             )
             stack.callback(self.context.close)
             if not self.context.service_workers:
@@ -150,6 +145,28 @@ class Chromium(Browser):
 
     def __exit__(self, *_):
         self._stack.close()
+
+    def _options(self):
+        return [
+            f"--load-extension={self.installation.extension}",
+            f"--disable-extensions-except={self.installation.extension}",
+            f"--host-resolver-rules=MAP * 127.0.0.1:{self.web.port}",
+            "--no-proxy-server",
+            "--ignore-certificate-errors",
+            "--disable-quic",
+            *self.arguments,
+        ]
+
+    @contextmanager
+    def uncontrolled(self, url):
+        """Runs at `url` without Playwright, under which Chromium prerenders nothing."""
+        command = [_program(self.name), "--headless", "--no-sandbox", "--no-first-run"]
+        command += [f"--user-data-dir={self.folder / 'profile'}", *self._options(), url]
+        with subprocess.Popen(command, env=self.environment) as process:
+            try:
+                yield
+            finally:
+                process.terminate()
 
     @staticmethod
     def _share_playwright(stack):
@@ -318,7 +335,7 @@ class Firefox(Browser):
         wait_for(lambda: self._has_loaded(lambda url: url == start))
 
     def _has_loaded(self, is_wanted):
-        with suppress(WebDriverException):  # It was between two documents.
+        with suppress(WebDriverException, TypeError):  # It was between two documents.
             state, url = self.evaluate("() => [document.readyState, location.href]")
             return state == "complete" and is_wanted(url)
 

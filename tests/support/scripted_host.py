@@ -29,6 +29,9 @@ class ScriptedHost:
         draft.write_text(json.dumps(script))
         draft.replace(self._script)
 
+    def has_started(self):
+        return bool(self._log.read_text())
+
     def requests(self, request_type):
         """The searches that came in requests of this type."""
         requests = map(json.loads, self._log.read_text().split("\n")[:-1])
