@@ -42,7 +42,7 @@ export function watchTabs() {
 
 /**
  * From now until it closes, this tab's pages are neither ranked nor recorded.
- * Open the tab blank, await this, and only then send it to the engine.
+ * Call it as soon as tabs.create answers.
  * @param {number} tabId
  */
 export function markDecoyTab(tabId) {

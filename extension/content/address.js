@@ -28,6 +28,7 @@ function readQuery(engine) {
   const parameters = new URLSearchParams(location.search);
   const onWebTab =
     engine.path.test(location.pathname) &&
+    !engine.otherHost?.test(location.hostname) &&
     Object.entries(engine.webTab ?? {}).every(([name, web]) =>
       web.test(parameters.get(name) ?? ""),
     ) &&

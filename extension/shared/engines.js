@@ -13,6 +13,7 @@
  * @property {string[]} query Names of the parameter or form field that holds the query.
  * @property {Record<string, RegExp>} [webTab] What these parameters hold, if present, on the web tab.
  * @property {string} [otherTab] Found only on other tabs, where the address does not tell.
+ * @property {RegExp} [otherHost] The hosts of other tabs.
  * @property {Paging} [paging]
  * @property {"nodes" | "styles"} moves "styles" where a framework owns the list.
  * @property {string} list Holds the results, and what lies between them.
@@ -234,6 +235,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
     runsOn: "/search*",
     path: /^\/search(;|$)/,
     query: ["p", "q"],
+    otherHost: /\b(news|images|video|shopping)\.search\./,
     paging: { parameter: "b", first: 1 },
     moves: "nodes",
     list: "#web",
@@ -261,7 +263,7 @@ globalThis.fedpsEngines = /** @type {Engine[]} */ ([
     exclude: ".AdvLabel",
     title: "a.OrganicTitle-Link",
     snippet: ".OrganicTextContentSpan",
-    empty: ".EmptySearchResults, .RequestMeta_level_error, .misspell__message",
+    empty: ".EmptySearchResults, .RequestMeta-Message",
     challenge: /^https:\/\/[^/]+\/showcaptcha/,
   },
   {

@@ -86,6 +86,10 @@ def check_page(browser, file, expected):
     if not expected["results"]:
         assert not browser.evaluate("() => document.querySelector('[data-fedps-held]')")
         assert not browser.host.requests("search.rank")
+        if "tn=news" not in expected["url"]:
+            find = "id => fedpsEngines.find(engine => engine.id === id).empty"
+            empty = browser.in_extension(find, expected["engine"])
+            assert browser.evaluate("empty => !!document.querySelector(empty)", empty)
         return
     count = len(expected["results"])
     (search,) = wait_for(lambda: [s for s in browser.host.searches() if len(s["order"]) >= count])

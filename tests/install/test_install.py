@@ -1,10 +1,15 @@
 import json
 import os
+import subprocess
+import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from fedps_host.installation import browsers, registration
+from fedps_host.installation import browsers, installer, registration
 from fedps_host.installation.browsers import BROWSERS
 from fedps_host.installation.installer import Installation
 from fedps_host.installation.registration import registrations
@@ -134,10 +139,10 @@ def test_uninstall_removes_all_that_install_wrote_and_keeps_the_data(user, run):
 def test_uninstall_spares_what_is_not_its_own(user, run, monkeypatch):
     first = install_everywhere()
     (first.data_folder / "thesis.txt").write_text("mine")
-    assert "thesis.txt" in run("uninstall", "--purge", status=1)
     monkeypatch.setenv("FEDPS_HOME", str(user / "second"))
     install_everywhere()
-    first.uninstall()
+    monkeypatch.setenv("FEDPS_HOME", str(first.data_folder))
+    assert "Left there: thesis.txt" in run("uninstall", "--purge")
     assert len(manifest_folders(user)) == 7
     assert os.listdir(first.data_folder) == ["thesis.txt"]  # noqa: PTH208
 
@@ -150,3 +155,17 @@ def test_sandboxed_browsers_get_advice(user, run, folder, advice):
     (user / folder).mkdir(parents=True)
     assert advice in run("install", status=1)
     assert advice in run("doctor", status=1)
+
+
+@settings(max_examples=20)
+@given(st.text(" '\"$`\\%;&*!\nü中a", min_size=1, max_size=12))
+def test_the_launcher_survives_any_folder_name(name):
+    with tempfile.TemporaryDirectory() as scratch:
+        installation = Installation(Path(scratch, name, "data"))
+        installation.data_folder.mkdir(parents=True)
+        python = Path(scratch, name, "python")
+        python.write_text('#!/bin/sh\nprintf %s "$FEDPS_HOME"')
+        python.chmod(0o700)
+        with patch.object(installer.sys, "executable", str(python)):
+            installation.install([])
+        assert subprocess.check_output([installation.launcher]) == bytes(installation.data_folder)

@@ -1,6 +1,5 @@
 """`fedps install`, `fedps extension-path` and `fedps uninstall`."""
 
-import shutil
 import sys
 from pathlib import Path
 
@@ -8,11 +7,10 @@ import click
 
 from fedps_host.installation.browsers import BROWSERS, Browser
 from fedps_host.installation.checks import sandbox_warnings
-from fedps_host.installation.installer import Installation
+from fedps_host.installation.installer import Installation, delete_data
 from fedps_host.installation.probe import probe
 from fedps_host.installation.registration import registrations
 from fedps_host.paths import data_folder
-from fedps_host.storage.database import DATABASE_FILE
 from fedps_protocol.errors import FedpsError
 
 browser_names = click.Choice(list(BROWSERS), case_sensitive=False)
@@ -95,34 +93,13 @@ def extension_path() -> None:
 def uninstall(purge: bool, yes: bool) -> None:
     """Remove all that `fedps install` wrote. Your data stays, unless you add --purge."""
     folder = data_folder()
-    if purge:
-        _confirm_purge(folder, ask=not yes and sys.stdin.isatty())
+    if purge and not yes and sys.stdin.isatty():
+        click.confirm(f"Delete your history, profile and settings in {folder}?", abort=True)
     for manifest in sorted({entry.manifest for entry in Installation(folder).uninstall()}):
         click.echo(f"Removed {manifest}")
-    if purge and folder.exists():
-        try:
-            shutil.rmtree(folder.resolve())
-        except OSError as error:
-            raise FedpsError(f"Cannot delete {error.filename}: {error.strerror}.") from error
-        click.echo(f"Deleted {folder}")
+    if purge:
+        others = ", ".join(delete_data(folder))
+        click.echo(f"Deleted your data in {folder}." + (others and f" Left there: {others}."))
     elif folder.exists():
         click.echo(f"Your data is still in {folder}. `fedps uninstall --purge` deletes it.")
     click.echo("Last, remove fedps on each browser's extensions page.")
-
-
-def _confirm_purge(folder: Path, *, ask: bool) -> None:
-    if not folder.exists():
-        return
-    # FEDPS_HOME can name any folder, such as the user's documents.
-    strangers = [entry.name for entry in folder.iterdir() if not _is_ours(entry.name)]
-    if strangers:
-        raise FedpsError(
-            f"{folder} also holds {', '.join(sorted(strangers)[:3])}, which fedps does not know, "
-            "so nothing was removed. Run `fedps uninstall`, then delete what you want by hand."
-        )
-    if ask:
-        click.confirm(f"Delete your history and everything else in {folder}?", abort=True)
-
-
-def _is_ours(name: str) -> bool:
-    return name.startswith((DATABASE_FILE, "damaged-", "federation", "browser", ".DS_Store"))

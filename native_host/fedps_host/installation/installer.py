@@ -15,11 +15,23 @@ import fedps_host
 from fedps_host.installation import browsers, extension, registration
 from fedps_host.installation.browsers import BROWSERS
 from fedps_host.installation.registration import Registration
+from fedps_host.paths import MEMBERSHIP_FILE
+from fedps_host.storage.database import DATABASE_FILE
 from fedps_protocol.errors import FedpsError
 
 RECEIPT_FORMAT = 1
 BUILD_FILE = "build.txt"
 """The running extension reloads itself, and so restarts the host, when this file changes."""
+
+_DATA = (
+    f"{DATABASE_FILE}*",
+    "damaged-*.sqlite3*",
+    MEMBERSHIP_FILE,
+    "ledger.json",
+    "server-models",
+    ".draft-*",
+    *(f"{name}.lock" for name in ("ledger", "membership", "release", "sync")),
+)
 
 
 class Receipt(msgspec.Struct):
@@ -138,6 +150,19 @@ class Installation:
         installed_at = Path(fedps_host.__file__).stat().st_mtime_ns
         build = msgspec.msgpack.encode([files, self._launcher_script(), installed_at])
         _write(self.extension / BUILD_FILE, hashlib.sha256(build).hexdigest().encode())
+
+
+def delete_data(folder: Path) -> list[str]:
+    """Returns the names that it left, since FEDPS_HOME can name a folder with other uses."""
+    with _explaining_write_errors():
+        for entry in [entry for pattern in _DATA for entry in folder.glob(pattern)]:
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+    with suppress(OSError):  # Only if it is empty.
+        folder.rmdir()
+    return sorted(entry.name for entry in folder.glob("*"))
 
 
 def _write(path: Path, content: bytes, *, mode: int = 0o600) -> None:
