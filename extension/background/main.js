@@ -1,5 +1,6 @@
 import { watchAccess } from "./access.js";
 import { controlHandlers, watchControls } from "./controls.js";
+import { decoyHandlers, watchDecoys } from "./decoys/index.js";
 import { checkHost, onHostStatus, startHost } from "./host.js";
 import { flushOutbox } from "./outbox.js";
 import { pageState, watchTabs } from "./pages.js";
@@ -11,6 +12,7 @@ import { watchUpgrades } from "./upgrade.js";
 serve({
   ...searchHandlers,
   ...controlHandlers,
+  ...decoyHandlers,
   "tab.state": async ({ tabId }) => ({ page: await pageState(tabId), host: await checkHost() }),
   "host.status": checkHost,
 });
@@ -21,6 +23,7 @@ watchTabs();
 watchAccess();
 watchUpgrades();
 watchControls();
+watchDecoys();
 
 // The listener makes the browser run this file as it starts, so the first search finds a warm host.
 chrome.runtime.onStartup.addListener(startHost);

@@ -2,6 +2,8 @@
 
 /** @import * as Controls from "./controls.js" */
 
+/** @import {DecoyBackgroundMessages, DecoyHostMessages} from "./decoy-messages.js" */
+
 /** @typedef {{url: string, title: string, snippet: string}} Result */
 
 /**
@@ -58,7 +60,7 @@
  *   "host.status": {request: {}, reply: HostStatus},
  *   "host.ask": {request: {type: keyof HostMessages, request: any}, reply: any},
  *   "tabs.forget": {request: {}, reply: void},
- * }} BackgroundMessages
+ * } & DecoyBackgroundMessages} BackgroundMessages
  */
 
 /**
@@ -98,7 +100,7 @@
  *   "federation.status": {request: {}, reply: Controls.Federation},
  *   "federation.join": {request: {url: string, invite: string, earlier_history: boolean}, reply: Controls.Federation},
  *   "federation.leave": {request: {}, reply: Controls.Federation},
- * }} HostMessages
+ * } & DecoyHostMessages} HostMessages
  */
 
 /**

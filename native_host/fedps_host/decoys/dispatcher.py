@@ -8,12 +8,11 @@ from random import SystemRandom
 
 import msgspec
 
-from fedps_host.controls.exclusions import without
+from fedps_host.controls.recording import may_record
 from fedps_host.decoys import schedule
 from fedps_host.decoys.records import CannotImitateError, DecoySet
 from fedps_host.decoys.settings import DecoySettings
 from fedps_host.decoys.store import DecoyStore
-from fedps_host.history.records import Search
 from fedps_host.personalizer import Personalizer
 from fedps_host.profile.ages import DAY
 from fedps_host.storage.document import Document
@@ -74,7 +73,10 @@ class Dispatcher:
         return outcome if isinstance(outcome, str) else None
 
     def plan(self, query: str, engine: str, *, together: bool) -> Plan:
-        """Make the decoys, and take them from today's allowance."""
+        """Make the decoys, and take them from today's allowance.
+
+        Those that leave `together` with the query count as sent; any other needs its `release`.
+        """
         if refusal := self._refusal(query, engine):  # Without waiting for the write lock.
             return Plan(refusal=refusal)
         with self._database.writing():
@@ -82,6 +84,8 @@ class Dispatcher:
             if isinstance(made, str):
                 return Plan(refusal=made)
             number = self.store.add(made, engine, _now())
+            for index in range(len(made.decoys) if together else 0):
+                self.store.mark_sent(number, index, _now())
             used = self._used_today() + len(made.decoys)
             self._database.set_state("decoys_used", f"{date.today()} {used}")
         times = (schedule.together if together else schedule.following)(
@@ -122,12 +126,8 @@ class Dispatcher:
     def _refusal(self, query: str, engine: str) -> str | None:
         if not self._settings.get().enabled:
             return "off"
-        settings = self._personalizer.settings.get()
-        search = Search(query=query, engine=engine, results=[])
-        if not settings.is_on_for(search):
-            return "paused"
-        if not without(search, settings.never_words, settings.never_sites):
-            return "never_recorded"
+        if not may_record(self._personalizer, query, engine):
+            return "never_recorded" if may_record(self._personalizer, "", engine) else "paused"
         return "resting" if engine in self._resting() else None
 
     def _resting(self) -> dict[str, int]:

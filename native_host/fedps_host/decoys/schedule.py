@@ -4,7 +4,7 @@ import math
 from random import Random
 from typing import NamedTuple
 
-TOGETHER_SPREAD_MS = 90
+TOGETHER_SPREAD_MS = 120
 _FOLLOWING_SECONDS = (2, 90)
 
 
@@ -16,9 +16,8 @@ class Schedule(NamedTuple):
 
 
 def together(count: int, chance: Random) -> Schedule:
-    """Evenly spaced turns, dealt at random, so that neither order nor gaps tell the real one."""
-    turns = [turn * TOGETHER_SPREAD_MS // count for turn in range(count + 1)]
-    chance.shuffle(turns)
+    """Every turn is drawn alike, so that neither order nor gaps tell the real one."""
+    turns = chance.sample(range(TOGETHER_SPREAD_MS), count + 1)
     return Schedule(turns[0], turns[1:])
 
 

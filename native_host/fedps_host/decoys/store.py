@@ -69,11 +69,17 @@ class DecoyStore:
             yield SentDecoy(time, engine, decoy_set.decoys[persona].text)
 
     def forget(self, condition: Callable[[str, int, str], bool]) -> int:
-        """Erase each set whose real query, time and engine meet `condition`. Scrub afterwards."""
+        """Erase each set with a query, real or not, that meets `condition`. Scrub afterwards.
+
+        The condition is given the query, the time and the engine.
+        """
         numbers = [
             number
             for number, time, engine, decoy_set in self._select()
-            if condition(decoy_set.query, time, engine)
+            if any(
+                condition(query, time, engine)
+                for query in (decoy_set.query, *(decoy.text for decoy in decoy_set.decoys))
+            )
         ]
         for number in numbers:
             self._texts.erase(

@@ -4,7 +4,7 @@ from itertools import islice
 
 import wordfreq
 
-_OTHER_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sv tr vi".split()
+_OTHER_LANGUAGES = ["ca", "cs", "da", "de", "es", "fi", "fil", "fr", "hu", "id", "it", "nb", "nl", "pl", "pt", "ro", "sv", "tr", "vi"]
 _WORDS_PER_LANGUAGE = 6_000
 _ENGLISH_WORDS = 20_000
 # English words are borrowed everywhere, so they lead by less in their own language.
