@@ -46,11 +46,16 @@ def check_in_elsewhere(clients):
     return asyncio.run(check_in_all(clients))
 
 
-async def stay_ready(client, may_connect):
+async def stay_ready(client, may_connect, all_connected):
+    async def hold_first_step(_, reply):
+        # The members' cryptography would leave this process no time to connect the rest.
+        await all_connected.wait()
+        return reply
+
     async with may_connect:
         await client.connect()
     while True:
-        await client.take_part(wait=3600.0)
+        await client.take_part(wait=3600.0, interfere=hold_first_step)
 
 
 async def measure(server, size):
@@ -62,14 +67,15 @@ async def measure(server, size):
     each = (cpu_seconds(server.process) - cpu) / 5000
     print(f"Enrolled {ENROLLED:,}; server CPU for a check-in: {1000 * each:.2f} ms", flush=True)
 
-    may_connect = asyncio.Semaphore(AT_ONCE)
-    waiting = [asyncio.create_task(stay_ready(c, may_connect)) for c in clients[:CONNECTED]]
+    gates = asyncio.Semaphore(AT_ONCE), asyncio.Event()
+    waiting = [asyncio.create_task(stay_ready(c, *gates)) for c in clients[:CONNECTED]]
 
     def applied():
         return len(server.events("step applied"))
 
     while await asyncio.to_thread(server.metric, "fedps_connections") < CONNECTED:
         await asyncio.sleep(1)
+    gates[1].set()
     first, cpu, began = applied(), cpu_seconds(server.process), time.monotonic()
     with get_context("spawn").Pool(1) as pool:
         others = pool.apply_async(check_in_elsewhere, [clients[CONNECTED:]])

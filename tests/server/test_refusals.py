@@ -3,12 +3,14 @@
 import asyncio
 import os
 import socket
+from contextlib import ExitStack
 
 import pytest
 from msgspec.structs import replace
 from websockets import ConnectionClosed, InvalidStatus
 
 from fedps_protocol.messages import Apply, Hello, Offer, Outcome, Upload
+from fedps_server.network.limits import SILENT_CONNECTIONS_PER_ADDRESS
 from tests.support.server import eventually
 from tests.support.stand_ins import StandIn, at_stage, hang_up, in_event_loop, one_step, stand_ins
 
@@ -114,6 +116,18 @@ async def test_limits_on_connections_and_rates(start_server):
     claims = ["a, 192.0.2.1", "b, 192.0.2.1", "c, 192.0.2.1", "192.0.2.2"]
     codes = [server.get("/health", headers={"X-Forwarded-For": claim}).status for claim in claims]
     assert codes == [200, 200, 429, 200]
+
+
+def test_one_address_cannot_hold_every_place_by_saying_nothing(start_server):
+    server = start_server(
+        settings="[network]\ntrusted_proxies = []\n[limits]\nsilence_seconds = 600"
+    )
+    with ExitStack() as stack:
+        *_, last = (
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=30))
+            for _ in range(SILENT_CONNECTIONS_PER_ADDRESS + 1)
+        )
+        assert last.recv(1) == b""
 
 
 @in_event_loop

@@ -57,8 +57,12 @@ class _Syncer(threading.Thread):
                 # A time too far ahead means that the clock was set back.
                 if 0 < (delay := membership.next_sync - time.time()) < _LONGEST_WAIT_SECONDS:
                     self.wake.wait(delay)
-                else:
+                    continue
+                try:
                     self._sync(membership)
+                except FedpsError as error:
+                    if error.code != "not_joined":  # The user may have left and joined again.
+                        raise
         except (FedpsError, OSError) as error:
             print(f"fedps: {error}", file=sys.stderr)
         finally:

@@ -9,13 +9,14 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from websockets.asyncio.server import ServerConnection, serve
+from websockets.asyncio.server import serve
 
 from fedps_protocol.errors import FedpsError
 from fedps_server.logs import log
 from fedps_server.metrics import Metrics
 from fedps_server.network.check_in import CheckIns
 from fedps_server.network.coordinator import Coordinator
+from fedps_server.network.limits import SPARE_CONNECTIONS, Connections
 from fedps_server.network.routes import Routes
 from fedps_server.network.step_runner import SMALL_MESSAGE_BYTES
 from fedps_server.settings import Network, Settings
@@ -23,13 +24,10 @@ from fedps_server.storage.backup import exclusive_use
 from fedps_server.storage.database import Database
 from fedps_server.storage.first_model import install_model
 
-_SPARE_CONNECTIONS = 256
-"""Beyond the limit, this many more are let in far enough to be told that the server is full."""
-
 
 def run_server(folder: Path, settings: Settings) -> None:
     tls = _tls_context(settings.network)
-    _allow_open_files(settings.limits.connections + 2 * _SPARE_CONNECTIONS)
+    _allow_open_files(settings.limits.connections + 2 * SPARE_CONNECTIONS)
     with closing(Database(folder, create=True)) as database, exclusive_use(folder):
         install_model(database, settings.model, time.time())
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
@@ -39,19 +37,8 @@ def run_server(folder: Path, settings: Settings) -> None:
 
 async def _serve(database: Database, settings: Settings, tls: ssl.SSLContext | None) -> None:
     network, limits, metrics = settings.network, settings.limits, Metrics()
-    connections: set[ServerConnection] = set()
+    connections = Connections(settings)
     metrics.connections.set_function(connections.__len__)
-
-    class CountedConnection(ServerConnection):
-        def connection_made(self, transport: asyncio.BaseTransport) -> None:
-            super().connection_made(transport)
-            connections.add(self)
-            if len(connections) > limits.connections + _SPARE_CONNECTIONS:
-                self.transport.abort()
-
-        def connection_lost(self, exc: Exception | None) -> None:
-            connections.discard(self)
-            super().connection_lost(exc)
 
     # Port scanners and health probes fail handshakes all day.
     quiet = logging.getLogger("fedps_server.websockets")
@@ -67,7 +54,7 @@ async def _serve(database: Database, settings: Settings, tls: ssl.SSLContext | N
                 network.port,
                 ssl=tls,
                 process_request=Routes(coordinator, password, connections).answer,
-                create_connection=CountedConnection,
+                create_connection=connections.connection_class(),
                 origins=[None],
                 compression=None,
                 server_header=None,
@@ -101,8 +88,7 @@ async def _serve(database: Database, settings: Settings, tls: ssl.SSLContext | N
             server.close()
             with suppress(TimeoutError):
                 await asyncio.wait_for(server.wait_closed(), 1)
-            for connection in list(connections):
-                connection.transport.abort()
+            connections.abort_all()
 
 
 def _tls_context(network: Network) -> ssl.SSLContext | None:

@@ -34,10 +34,7 @@ def cancel_invitation(database: Database, code: str) -> None:
 
 
 def authenticate(database: Database, credential: bytes, invitation: str | None, now: float) -> int:
-    """The client that holds `credential`, enrolled first if it is new and has an invitation.
-
-    Clients choose their own credentials, so a join whose answer was lost can be repeated.
-    """
+    """The client that holds `credential`, enrolled first if it is new and has an invitation."""
     digest = hashlib.sha256(credential).digest()
     statement = "SELECT id, revoked FROM clients WHERE credential_hash = ?"
     for client, revoked in database.execute(statement, digest).fetchall():
