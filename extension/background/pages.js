@@ -10,7 +10,7 @@ import { showPageKind } from "./toolbar.js";
 /**
  * @typedef {object} Tab
  * @property {PageState["kind"]} kind
- * @property {string} [id] Of the search on show.
+ * @property {string} [id] Of the search, or the unreadable page, on show.
  * @property {ShownSearch[]} searches Latest last.
  * @property {Record<string, Ranking>} rankings By search id.
  * @property {boolean} [decoy]
@@ -79,9 +79,11 @@ export async function earlierSearches(tabId, engine) {
 /**
  * @param {number} tabId
  * @param {PageState["kind"]} kind
- * @param {string} [id]
+ * @param {string} [id] With "none", of what is no longer shown.
  */
 export async function setPage(tabId, kind, id) {
+  // A page can take its leave after the next one has arrived.
+  if (kind === "none" && (await tabs.get(tabId))?.id !== id) return;
   await Promise.all([updateTab(tabId, () => ({ kind, id })), showPageKind(tabId, kind)]);
 }
 

@@ -10,6 +10,7 @@ const warnings = new Map();
  * @param {string | null | undefined} text Without one, the subject's warning is taken down.
  */
 export async function showWarning(subject, text) {
+  if ((warnings.get(subject) ?? "") === (text ?? "") && warnings.has(subject)) return;
   const title = [...warnings.set(subject, text).values()].filter(Boolean).join("\n");
   await Promise.all([
     chrome.action.setBadgeBackgroundColor({ color: "#b3261e" }),

@@ -81,7 +81,8 @@ class ResultPage {
   #streamWaitEnds;
   #stallTimer = 0;
   #unreadableTimer = 0;
-  #reported = "";
+  /** @type {{kind: "search" | "unreadable", id: string} | null} */
+  #reported = null;
   #observer = new MutationObserver(() => this.update());
   /** @type {Notice | undefined} */
   #notice;
@@ -111,7 +112,7 @@ class ResultPage {
       this.update();
     });
     // No unload handler: it would keep the page out of the back/forward cache.
-    addEventListener("pagehide", () => this.#report("none"));
+    addEventListener("pagehide", () => this.#withdrawReport());
     addEventListener("pageshow", () => this.update());
     this.update();
   }
@@ -343,13 +344,13 @@ class ResultPage {
     release();
     clearArrangement();
     this.#notice?.hide();
-    if (!query || this.#reported.startsWith("search")) this.#report("none");
+    if (!query || this.#reported?.kind === "search") this.#withdrawReport();
     if (!query || this.#unreadableTimer || document.readyState === "loading") return;
     this.#unreadableTimer = window.setTimeout(() => {
       this.#unreadableTimer = 0;
       const { empty } = this.#engine;
       if (readQuery(this.#engine) && !(empty && document.querySelector(empty)))
-        this.#report("unreadable");
+        this.#report("unreadable", this.#reported?.id ?? PageSearch.identity().id);
     }, UNREADABLE_AFTER_MS);
   }
 
@@ -361,12 +362,17 @@ class ResultPage {
   }
 
   /**
-   * @param {import("../shared/messages.js").PageState["kind"]} kind
-   * @param {string} [id]
+   * @param {"search" | "unreadable"} kind
+   * @param {string} id
    */
   #report(kind, id) {
-    if (this.#reported === kind + id) return;
-    this.#reported = kind + id;
-    askBackground("page.show", { kind, id });
+    if (this.#reported?.id === id) return;
+    this.#reported = { kind, id };
+    askBackground("page.show", this.#reported);
+  }
+
+  #withdrawReport() {
+    if (this.#reported) askBackground("page.show", { kind: "none", id: this.#reported.id });
+    this.#reported = null;
   }
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from fedps_host.installation.extension import own_id
 from tests.support.browsers import Chromium, Firefox, wait_for
 from tests.support.result_pages import numbered_results, search_bing, titles, titles_on_screen
 from tests.support.scripted_host import ScriptedHost
@@ -30,6 +31,16 @@ def test_a_crash_is_reported_and_loses_no_search(scripted):
     assert search["order"] == [0, 1, 2, 3]
     assert search_bing(scripted, "query", RESULTS) == REVERSED
     assert scripted.toolbar()[0] == ""
+
+
+def test_a_refused_record_is_reported_and_sent_again(scripted):
+    scripted.host.behave(refuse="search.record")
+    search_bing(scripted, "refused", RESULTS)
+    wait_for(lambda: scripted.toolbar() == ["!", "The disk is full."])
+    scripted.host.behave()
+    search_bing(scripted, "accepted", RESULTS)
+    wait_for(lambda: len(scripted.host.searches()) == 2)
+    wait_for(lambda: scripted.toolbar()[0] == "")
 
 
 def test_a_missing_host_is_found_without_a_restart(scripted):
@@ -84,3 +95,11 @@ def test_installing_again_upgrades_the_open_browser(tmp_path, web):
             browser.in_extension("() => void chrome.windows.create({focused: true})")
         browser.reconnect()
         assert browser.ask("host.status")["hello"]["data_folder"] == str(browser.data_folder)
+
+
+def test_a_copy_from_a_store_says_which_id_to_allow(tmp_path, web):
+    browser = Chromium(tmp_path, web)
+    manifest, own = Path(browser.registration.manifest), own_id("chromium")
+    manifest.write_text(manifest.read_text().replace(own, "a" * 32))
+    with browser:
+        assert f"fedps install --extension-id {own}" in browser.ask("host.status")["problem"]

@@ -205,3 +205,12 @@ def test_results_are_never_seen_before_they_move(scripted):
     final = ",".join(["An ad", *REVERSED[:2], "An answer", *REVERSED[2:]])
     wait_for(lambda: final in scripted.evaluate("() => [...sights]"))
     assert set(scripted.evaluate("() => [...sights]")) <= {"An ad", final}
+
+
+def test_the_popup_is_told_what_the_tab_shows(scripted):
+    search_bing(scripted, "query", RESULTS)
+    tab = scripted.tab_id()
+    shown = wait_for(lambda: scripted.ask("tab.state", tabId=tab)["page"].get("shown"))
+    assert shown["search"]["order"] == [5, 4, 3, 2, 1, 0]
+    scripted.goto("https://elsewhere.example/")
+    wait_for(lambda: scripted.ask("tab.state", tabId=tab)["page"] == {"kind": "none"})

@@ -23,8 +23,14 @@ class ScriptedHost:
         self._log.write_text("")
         self.behave()
 
-    def behave(self, *, blocked=(), delay=0, protocol=1, exit_on=None):
-        script = {"blocked": blocked, "delay": delay, "protocol": protocol, "exit_on": exit_on}
+    def behave(self, **changes):
+        script = {
+            "blocked": [],
+            "delay": 0,
+            "protocol": 1,
+            "exit_on": None,
+            "refuse": None,
+        } | changes
         draft = self._script.with_suffix(".draft")
         draft.write_text(json.dumps(script))
         draft.replace(self._script)
@@ -47,6 +53,9 @@ def _serve(script_file, log_file):
         request, script = json.loads(frame), json.loads(script_file.read_text())
         if request["type"] == script["exit_on"]:
             sys.exit(1)
+        if request["type"] == script["refuse"]:
+            _reply(request, error={"code": "storage", "message": "The disk is full."})
+            continue
         with log_file.open("a") as log:
             log.write(json.dumps(request) + "\n")
         answer = {}
@@ -56,7 +65,11 @@ def _serve(script_file, log_file):
             time.sleep(script["delay"])
             order = list(range(len(request["search"]["results"])))[::-1]
             answer = {"order": order, "blocked": script["blocked"]}
-        write_frame(sys.stdout.buffer, json.dumps({"id": request["id"], "ok": answer}).encode())
+        _reply(request, ok=answer)
+
+
+def _reply(request, **body):
+    write_frame(sys.stdout.buffer, json.dumps({"id": request["id"], **body}).encode())
 
 
 if __name__ == "__main__":
