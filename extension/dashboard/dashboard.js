@@ -1,5 +1,6 @@
 // The dashboard's frame. The address's fragment names the section on show.
 
+import { mountDecoys } from "../shared/decoy-panel.js";
 import { askBackground } from "../shared/messages.js";
 import { brand, button, fill, h, startPage, t } from "../shared/ui.js";
 import { mountData } from "./data.js";
@@ -20,6 +21,7 @@ const SECTIONS = {
   rules: mountRules,
   helping: mountHelping,
   federation: mountFederation,
+  decoys: mountDecoys,
   data: mountData,
   settings: mountSettings,
 };

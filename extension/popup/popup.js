@@ -26,6 +26,7 @@ const links = h(
   "nav",
   { className: "row wrap" },
   link("dashboard/dashboard.html", t("popup_dashboard")),
+  link("search/search.html", t("popup_search")),
 );
 const footer = h("footer", { className: "stack" }, links);
 

@@ -11,8 +11,9 @@ const MAX_PAGES = 1_000_000;
 const MAX_RESULTS = 50;
 const BATCH = 200;
 const SAME_SEARCH_MS = 30 * 60_000;
-/** A new tab or a hidden redirect breaks the trail, so a link this soon after a search counts. */
+/** Chromium loses the trail at a new tab or a redirect, so a link this soon after a search counts. */
 const UNTRACED_CLICK_MS = 60_000;
+const KEEPS_TRAIL = "getBrowserInfo" in chrome.runtime;
 
 /**
  * The history as a search log. Needs the "history" permission.
@@ -73,7 +74,8 @@ function joinVisits(visits, searxng) {
       searchedAt = time;
       continue;
     }
-    const untraced = !offers.has(referrer) && link && time - searchedAt < UNTRACED_CLICK_MS;
+    const isLost = !KEEPS_TRAIL && link && !offers.has(referrer);
+    const untraced = isLost && time - searchedAt < UNTRACED_CLICK_MS;
     const search = (untraced ? latest : offers.get(referrer)) ?? null;
     // Any other page of the engine's is taken for a redirect on the way to a result.
     offers.set(id, engines.length && !engine ? search : null);

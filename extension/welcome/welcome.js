@@ -1,6 +1,7 @@
 // The first run: is the host there, what is stored, and a head start from earlier searches.
 
 import { withheldEngines } from "../shared/access.js";
+import { mountDecoyOffer } from "../shared/decoy-panel.js";
 import { importPanel } from "../shared/import-panel.js";
 import { askBackground } from "../shared/messages.js";
 import { act, button, card, fill, h, startPage, t } from "../shared/ui.js";
@@ -22,11 +23,13 @@ async function checkHost() {
     withheld && h("a", { href: "../setup/setup.html" }, t("engines_withheld")),
   );
   fill(folder, t("welcome_storedWhere"), " ", h("code", {}, hello.data_folder));
-  if (!offers.childElementCount) showOffers();
+  if (!offers.childElementCount) await showOffers();
 }
 
 function showOffers() {
-  offers.append(importPanel());
+  const decoys = h("section", { className: "card" });
+  offers.append(importPanel(), decoys);
+  return mountDecoyOffer(decoys);
 }
 
 const recheck = button(t("setup_check"), checkHost);

@@ -64,7 +64,7 @@ def bar(label: str) -> Track:
 
 
 def describe(imported: Imported) -> str:
-    left_out = f" {imported.left_out:,} were left out by the never-record or retention settings."
+    left_out = f" {imported.left_out:,} were decoys, too old or never to be recorded."
     return (
         f"Imported {imported.added:,} searches; "
         f"{imported.already_held:,} were already in the history."

@@ -106,7 +106,7 @@ def _learned(personalizer: Personalizer) -> list[Interest]:
             fresh = np.flatnonzero(members & (left > 0))
             if len(fresh) > (len(numbers) >= _FEW_LESSONS):
                 typical = fresh[np.argsort(-vectors[fresh] @ vectors[seed], kind="stable")]
-                examples = _queries(personalizer, (numbers[i] for i in typical[:20]))
+                examples = _queries(personalizer, (numbers[i] for i in typical[:50]))
                 interests.append(Interest(words, int(members.sum()), examples))
             left[members] = left[seed] = 0
     return sorted(interests, key=lambda interest: -interest.searches)
@@ -131,4 +131,9 @@ def _tidy(words: Iterable[str]) -> Words:
 
 def _queries(personalizer: Personalizer, numbers: Iterable[int]) -> list[str]:
     found = filter(None, map(personalizer.history.get, numbers))
-    return list(dict.fromkeys(stored.search.query[:200] for stored in found))[:_EXAMPLES]
+    queries: dict[str, None] = {}
+    for stored in found:
+        queries[stored.search.query[:100]] = None
+        if len(queries) == _EXAMPLES:
+            break
+    return list(queries)

@@ -1,5 +1,6 @@
 """A task in a low-priority child process, where it cannot hold up a ranking."""
 
+import json
 import os
 import subprocess
 import sys
@@ -49,7 +50,8 @@ class Job:
     def start(self, task: Task) -> None:
         self._require_new()
         self._given.seek(0)
-        own = {"FEDPS_HOME": str(self._folder), TASK_VARIABLE: msgspec.json.encode(task).decode()}
+        in_ascii = json.dumps(msgspec.to_builtins(task))  # The locale may have no other characters.
+        own = {"FEDPS_HOME": str(self._folder), TASK_VARIABLE: in_ascii}
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "fedps_host.controls.worker"],
             stdin=self._given,

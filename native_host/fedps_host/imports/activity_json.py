@@ -14,11 +14,16 @@ class _Detail(msgspec.Struct):
 
 class _Activity(msgspec.Struct, rename="camel"):
     time: datetime
-    title: str
+    title: str | None = None
     header: str = ""
-    title_url: str = ""
+    title_url: str | None = None
     products: list[str] = []
     details: list[_Detail] = []
+
+    def __post_init__(self) -> None:
+        if not 1990 < self.time.year < 2200:
+            raise ValueError(f"The year {self.time.year} cannot be right")
+        self.time = self.time.replace(tzinfo=self.time.tzinfo or UTC).astimezone(UTC)
 
 
 def read_json_activity(text: str, name: str) -> list[Entry]:
@@ -32,10 +37,10 @@ def read_json_activity(text: str, name: str) -> list[Entry]:
     return without_wording(
         [
             Entry(
-                activity.time if activity.time.tzinfo else activity.time.replace(tzinfo=UTC),
+                activity.time,
                 next(iter(activity.products), activity.header),
-                activity.title_url.strip(),
-                activity.title.strip(),
+                (activity.title_url or "").strip(),
+                (activity.title or "").strip(),
             )
             for activity in activities
             if not any("Google Ads" in detail.name for detail in activity.details)
