@@ -1,4 +1,5 @@
 import json
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 from fedps_host.controls.arrangement import arrange
 from fedps_host.controls.interests import remove_interests
 from fedps_host.controls.rules import Rule, Rules
+from fedps_host.federation.ledger import Entry, editing_ledger, epsilon_spent
 from fedps_host.history.records import Result
 from tests.support import takeout
 from tests.support.browsers import wait_for
@@ -200,7 +202,15 @@ def test_takeout_export_backup_and_restore(browser):
 
 
 def test_joining_and_leaving_a_federation(browser, tmp_path):
+    with editing_ledger(browser.data_folder) as ledger:
+        ledger.entries = [
+            Entry(time.time(), "wss://old.example", "00", 20, (), 61_000, 2, "applied")
+        ]
     page = section(browser, "federation")
+    sent = page.locator("tbody td")
+    expect(sent).to_contain_text(["wss://old.example", "61 kB, in a group of 20", "Used"])
+    spent = round(epsilon_spent(browser.data_folder), 2)
+    expect(page.locator("dd")).to_have_text(["Starter", f"ε {spent:g} / 8"])
     with ServerProcess(tmp_path / "server", "--cohort", 1) as server:
         page.get_by_label("Server address").fill(server.url)
         page.get_by_label("Invitation").fill("wrong")

@@ -14,7 +14,7 @@ from tests.support.result_pages import BING, bing_page, numbered_results, search
 from tests.support.web import Response, Web
 
 RESULTS = numbered_results(4)
-VISITED = "async text => (await chrome.history.search({text})).length"
+LOADED = "async () => (await chrome.tabs.query({})).every(tab => tab.status === 'complete')"
 
 
 def welcome_page(browser):
@@ -40,9 +40,9 @@ def follow_a_result_while_paused(browser):
     search_bing(browser, "second", [hidden])
     browser.evaluate("() => document.querySelector('a[href*=away]').target = '_blank'")
     browser.click("a[href*=away]")
-    wait_for(lambda: browser.in_extension(VISITED, "site1.example"))
+    wait_for(lambda: any(seen.url == RESULTS[1]["url"] for seen in browser.web.requests))
+    wait_for(lambda: browser.in_extension(LOADED))
     browser.goto("https://unrelated.example/typed")
-    wait_for(lambda: browser.in_extension(VISITED, "unrelated.example/typed"))
 
 
 def assert_learned_from_history(browser):
@@ -67,7 +67,7 @@ def test_the_welcome_page_opens_and_learns_from_browser_history(tmp_path):
 
 
 def test_firefox_learns_from_its_history_and_shows_every_section(tmp_path):
-    with Web() as web, Firefox(tmp_path, web, permissions=["history"]) as browser:
+    with Web() as web, Firefox(tmp_path, web) as browser:
         follow_a_result_while_paused(browser)
 
         def main_text():
@@ -77,6 +77,7 @@ def test_firefox_learns_from_its_history_and_shows_every_section(tmp_path):
         wait_for(lambda: browser.driver.find_elements(By.CSS_SELECTOR, ".primary"))[0].click()
         wait_for(lambda: "Learned from 2 searches." in main_text())
         assert_learned_from_history(browser)
+        assert "history" not in browser.evaluate("() => chrome.permissions.getAll()")["permissions"]
         browser.goto(browser.extension_url + "dashboard/dashboard.html")
         for link in browser.driver.find_elements(By.CSS_SELECTOR, "nav a")[::-1]:
             link.click()

@@ -154,6 +154,20 @@ def test_the_engine_s_page_can_read_no_history(browser):
     assert not any(text in json.dumps(seen) for text in ("xylophobia", "opened this", "March"))
 
 
+def test_opened_from_the_toolbar_it_describes_the_tab_in_front(browser):
+    search_bing(browser, "result", RESULTS)
+    wait_for(lambda: browser.ask("tab.state", tabId=browser.tab_id())["page"]["kind"] == "search")
+    browser.page.bring_to_front()
+    browser.in_extension("() => chrome.action.openPopup()")
+    view = "chrome.extension.getViews({type: 'popup'})[0]"
+    wait_for(
+        lambda: "Result 5" in browser.in_extension(f"() => {view}?.document.body.innerText ?? ''")
+    )
+    # A browser gives a popup at most this much, and scrolls the rest.
+    assert browser.in_extension(f"() => {view}.document.body.scrollHeight") <= 600
+    browser.in_extension(f"() => {view}.close()")
+
+
 def test_away_from_a_search_it_says_what_it_is_for(browser):
     popup = browser.open_extension_page("popup/popup.html")
     expect(popup.locator("main")).to_contain_text("Search for something")
