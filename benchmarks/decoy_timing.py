@@ -24,6 +24,7 @@ SUBMIT = """query => {
     setTimeout(() => document.querySelector("form").requestSubmit(), 500);
     return at;
 }"""
+OPEN = "url => (chrome.tabs.create({url}), Date.now())"
 OWN_TAB = "async () => (await chrome.tabs.getCurrent()).id"
 CLOSE_RESULTS = """async () => {
     const tabs = await chrome.tabs.query({url: "https://www.bing.com/*"});
@@ -31,7 +32,7 @@ CLOSE_RESULTS = """async () => {
 }"""
 
 
-def search(browser, count):
+def search(browser, count, default_engine):
     """Milliseconds from Enter until the engine has the real query, and its place in the burst."""
     arrivals = []
 
@@ -40,9 +41,12 @@ def search(browser, count):
         return PAGE
 
     browser.web.serve(BING, answer)
-    browser.goto(f"{browser.extension_url}search/search.html")
-    wait_for(lambda: browser.evaluate("() => document.activeElement.type === 'search'"))
-    entered = browser.evaluate(SUBMIT, QUERY)
+    if default_engine:
+        entered = browser.in_extension(OPEN, f"/search/search.html?q={QUERY}")
+    else:
+        browser.goto(f"{browser.extension_url}search/search.html")
+        wait_for(lambda: browser.evaluate("() => document.activeElement.type === 'search'"))
+        entered = browser.evaluate(SUBMIT, QUERY)
     wait_for(lambda: len(arrivals) > count)
     time.sleep(0.5)
     browser.in_extension(CLOSE_RESULTS)
@@ -52,7 +56,8 @@ def search(browser, count):
 @click.command()
 @click.option("--browser", "name", type=click.Choice(["chromium", "firefox"]), default="chromium")
 @click.option("--searches", default=60)
-def main(name, searches):
+@click.option("--default-engine", is_flag=True, help="Open the search box with the query.")
+def main(name, searches, default_engine):
     kind = Chromium if name == "chromium" else Firefox
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -62,9 +67,11 @@ def main(name, searches):
         browser.in_extension(f"() => chrome.storage.local.set({{searchAddress: '{BING}?q='}})")
         browser.goto(f"{browser.extension_url}search/search.html")
         browser.in_extension("async id => void (window.kept = id)", browser.evaluate(OWN_TAB))
-        alone = median(search(browser, 0)[0] for _ in range(10))
+        alone = median(search(browser, 0, default_engine)[0] for _ in range(10))
         browser.ask("decoys.change", changes={"enabled": True, "daily_cap": 1000})
-        times, places = zip(*(search(browser, 3) for _ in range(searches)), strict=True)
+        times, places = zip(
+            *(search(browser, 3, default_engine) for _ in range(searches)), strict=True
+        )
     added = sorted(each - alone for each in times)
     click.echo(f"Without decoys  {alone:.0f} ms to reach the engine")
     click.echo(f"Decoys add      {median(added):.0f} ms at the median, {added[-1]:.0f} ms at most")

@@ -34,7 +34,7 @@ const input = h("input", {
   autocomplete: "off",
   oninput: act(showOutlook),
 });
-const note = h("span", { className: "muted", role: "status" });
+const note = h("span", { className: "muted grow", role: "status" });
 
 /** Asking while the user types also has the host ready by the time they press Enter. */
 async function showOutlook() {
@@ -59,7 +59,6 @@ const form = h(
   "form",
   { className: "row wrap", role: "search" },
   input,
-  engines,
   h("button", { className: "primary" }, t("searchbox_search")),
 );
 form.onsubmit = act(() => input.value.trim() && search(input.value.trim(), Date.now()));
@@ -72,7 +71,7 @@ document.body.prepend(
     { className: "stack" },
     h("h1", { className: "brand" }, ...brand()),
     form,
-    h("footer", { className: "row wrap small" }, note, settings),
+    h("footer", { className: "row wrap small" }, engines, note, settings),
   ),
 );
 input.focus();

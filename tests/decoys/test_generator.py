@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -16,10 +17,17 @@ from fedps_host.decoys.phrasebook import (
 from fedps_host.decoys.records import CannotImitateError
 
 TOPICS = len(FAMILIES) * DOMAINS_PER_FAMILY * TOPICS_PER_DOMAIN
-RISKY_ENGLISH = ["abortion", "aids", "arrest", "bomb", "cancer", "cannabis", "casino", "child", "cocaine", "dead", "death", "depression", "diabetes", "disease", "divorce", "drug", "drugs", "escort", "explosive", "fake", "fertilizer", "fraud", "gay", "girl", "girls", "gun", "guns", "hack", "hitler", "hiv", "jihad", "kids", "kill", "knife", "lawsuit", "murder", "naked", "nazi", "nude", "overdose", "pain", "pills", "poison", "police", "porn", "pregnant", "prison", "protest", "rape", "rifle", "sex", "sexy", "shooting", "steal", "suicide", "symptoms", "teen", "terrorist", "weapon", "weed", "young"]
-RISKY_CHINESE = (
-    ["癌", "病", "药", "枪", "杀", "毒", "赌", "裸", "色情", "炸弹", "抗议", "六四", "法轮", "台湾", "西藏", "新疆", "翻墙", "离婚", "怀孕", "少女"]
-)
+RISKY_ENGLISH = """
+    abortion aids arrest bomb cancer cannabis casino child cocaine dead death depression
+    diabetes disease divorce drug drugs escort explosive fake fertilizer fraud gay girl
+    girls gun guns hack hitler hiv jihad kids kill knife lawsuit murder naked nazi nude
+    overdose pain pills poison police porn pregnant prison protest rape rifle sex sexy
+    shooting steal suicide symptoms teen terrorist weapon weed young
+"""
+RISKY_CHINESE = """
+    癌 病 药 枪 杀 毒 赌 裸 色情 炸弹 抗议 六四 法轮 台湾 西藏 新疆 翻墙 离婚
+    怀孕 少女
+"""
 SENSITIVE = [
     "john smith 555-0134 arrest record",
     "How do I file for divorce in Texas?",
@@ -48,8 +56,13 @@ def words(text):
     return re.findall(r"[a-z0-9]+", text.lower())
 
 
+@cache
+def entries_without_spaces(language):
+    return {"".join(re.findall(r"\w", entry)) for entry in load_phrasebook(language).entries()}
+
+
 def is_made_of_whole_entries(text, language):
-    entries = {"".join(re.findall(r"\w", entry)) for entry in load_phrasebook(language).entries()}
+    entries = entries_without_spaces(language)
     letters, ends = "".join(re.findall(r"\w", text.lower())), {0}
     for end in range(1, len(letters) + 1):
         if any(letters[start:end] in entries for start in ends):
@@ -64,8 +77,8 @@ def test_the_lists_are_complete_and_hold_nothing_risky(language):
     assert all(len(topic.subjects) >= 2 * MAX_PERSONAS for topic in book.topics)
     text = "|".join(book.entries())
     assert text == text.lower()
-    assert not set(words(text)) & set(RISKY_ENGLISH)
-    assert not [word for word in RISKY_CHINESE if word in text]
+    assert not set(words(text)) & set(RISKY_ENGLISH.split())
+    assert not [word for word in RISKY_CHINESE.split() if word in text]
 
 
 @pytest.mark.parametrize("query", SENSITIVE)
@@ -173,7 +186,10 @@ def test_english_with_foreign_words_is_english(search, query):
     assert all(decoy.isascii() for decoy in search(query))
 
 
-_PARTS = [*" ".join(SENSITIVE).split(), *["the", "a", "best", "buy", "us", "new", "york", "2024", "mp3", "的", "北京", "价格"]]
+_PARTS = [
+    *" ".join(SENSITIVE).split(),
+    *["the", "a", "best", "buy", "us", "new", "york", "2024", "mp3", "的", "北京", "价格"],
+]
 _QUERIES = st.lists(
     st.sampled_from(_PARTS) | st.text("abcXYZİéß019 .-'!\\/@:🍆字好", max_size=8), max_size=8
 ).map(" ".join)

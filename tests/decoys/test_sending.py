@@ -16,7 +16,7 @@ RESULTS = numbered_results(4)
 PAGE = bing_page(RESULTS)
 # A loaded machine would miss the deadline at random, and no test can wait out the real delays.
 QUICKER = [
-    ("sending.js", "READY_DEADLINE_MS = 100", "READY_DEADLINE_MS = 20000"),
+    ("sending.js", "LAST_TURN_MS = 220", "LAST_TURN_MS = 20000"),
     ("sending.js", "after_ms);\n    const allowed", "after_ms / 100);\n    const allowed"),
     ("tab.js", "SHORTEST_STAY_MS = 2000", "SHORTEST_STAY_MS = 50"),
     ("tab.js", "LONGEST_STAY_MS = 8000", "LONGEST_STAY_MS = 100"),
@@ -177,6 +177,20 @@ def test_a_search_typed_at_the_engine_is_followed_by_its_decoys(user):
         assert list(request.parameters) == ["q"] and "referer" not in request.headers
         assert not request.parameters["q"].isascii() and request.parameters["q"] != "羽绒服"
     assert len(user.browser.searches()) == 1
+
+
+def test_a_busy_host_does_not_hold_the_real_query_back(user):
+    tabs = len(user.tabs())
+    user.browser.goto(f"{user.browser.extension_url}search/search.html")
+    # Dated back, so that of the lengthened deadline only the usual part is left.
+    ask = """() => void chrome.runtime.sendMessage({type: "searchbox.search",
+        request: {query: "banana bread", started: Date.now() - 19780, disposable: false}})"""
+    with user.personalizer.database.writing():
+        user.browser.evaluate(ask)
+        assert wait_for(user.queries) == ["banana bread"]
+    wait_for(lambda: len(user.queries()) == 4 and len(user.tabs()) == tabs)
+    wait_for(user.browser.searches)
+    assert user.dispatcher.status().used_today == 3
 
 
 def test_the_cap_stops_decoys_but_not_the_search(user):

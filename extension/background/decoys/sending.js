@@ -8,8 +8,8 @@ import { sleep, visit } from "./tab.js";
 /** @import {Search} from "../../shared/messages.js" */
 /** @import {SearchTarget} from "../../shared/search-choice.js" */
 
-// The host spreads the turns over 120 ms more, and opening tabs takes the rest of 300 ms.
-const READY_DEADLINE_MS = 100;
+// The real query may be held back 300 ms in all. Opening the tabs can take the rest.
+const LAST_TURN_MS = 220;
 
 /**
  * The query that each tab last sent together with its decoys.
@@ -29,25 +29,48 @@ export async function searchTogether(query, tab, { started, disposable }) {
   const { id = -1, windowId, index } = tab;
   const target = await chosenTarget();
   const url = searchUrl(target.address, query);
+  const timeLeft = () => Math.max(0, started + LAST_TURN_MS - Date.now());
   const planned = planDecoys(query, target, tab, true);
-  planned.then(({ decoys }) =>
-    decoys.forEach(async (decoy) => {
-      await sleep(decoy.after_ms);
-      await visit(decoy.query, target, windowId);
-    }),
-  );
-  const plan = await Promise.race([planned, sleep(started + READY_DEADLINE_MS - Date.now())]);
+  const plan = await Promise.race([planned, sleep(timeLeft())]);
+  const decoyTurns = async () =>
+    (await planned).decoys.map((decoy) => ({
+      at: decoy.after_ms,
+      send: () => visit(decoy.query, target, windowId),
+    }));
+
   if (!plan?.decoys.length) {
     if (!plan && !tab.incognito) accompanied.update(id, () => query);
+    decoyTurns().then((turns) => takeTurns(turns, Infinity));
     await chrome.tabs.update(id, { url });
     return false;
   }
-  await sleep(plan.real_after_ms);
-  // In a new tab, like its decoys: a load in the old one sends another Sec-Fetch-Site.
-  const opened = await chrome.tabs.create({ url, windowId, index: index + 1, active: tab.active });
-  await accompanied.update(opened.id ?? -1, () => query);
-  if (disposable) await chrome.tabs.remove(id);
+  const send = async () => {
+    // In a new tab, like its decoys: a load in the old one sends another Sec-Fetch-Site.
+    const opened = await chrome.tabs.create({
+      url,
+      windowId,
+      index: index + 1,
+      active: tab.active,
+    });
+    await accompanied.update(opened.id ?? -1, () => query);
+    if (disposable) await chrome.tabs.remove(id);
+  };
+  await takeTurns([{ at: plan.real_after_ms, send }, ...(await decoyTurns())], timeLeft());
   return true;
+}
+
+/**
+ * Keeps the order of the turns even where they must be squeezed into `limit` milliseconds.
+ * @param {{at: number, send: () => unknown}[]} turns
+ * @param {number} limit
+ */
+async function takeTurns(turns, limit) {
+  const start = Date.now();
+  const scale = Math.min(1, limit / Math.max(1, ...turns.map(({ at }) => at)));
+  for (const { at, send } of turns.toSorted((a, b) => a.at - b.at)) {
+    await sleep(start + at * scale - Date.now());
+    send();
+  }
 }
 
 /**

@@ -1,20 +1,17 @@
 """From a real query to its decoys."""
 
-import math
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
-
-import numpy as np
+from functools import partial
 
 from fedps_host.decoys.language import detect_language
+from fedps_host.decoys.meanings import nearest_topic, rarity
 from fedps_host.decoys.personas import Personas
 from fedps_host.decoys.phrasebook import Phrasebook, load_phrasebook
 from fedps_host.decoys.pieces import GAP, SUBJECT, Piece, split_query
 from fedps_host.decoys.records import CannotImitateError, Decoy, DecoySet
 from fedps_host.decoys.wording import Wording
-from fedps_host.ranking.lexicon import QUERY_TOKENS, Lexicon, unit
-from fedps_protocol.weights import Floats
+from fedps_host.ranking.lexicon import Lexicon
 
 MAX_QUERY_CHARACTERS = 200
 MEMORY = 1000
@@ -23,7 +20,6 @@ MEMORY = 1000
 _SITTING = 3
 """One shared word makes a query a refinement of any of this many latest ones."""
 _SHARE_FOR_A_RETURN = 0.5
-_UNKNOWN_RARITY = 7.0
 
 
 class Generator:
@@ -40,7 +36,7 @@ class Generator:
         same = [old for old in earlier if old.query.lower() == query.lower()][-1:]
         topic = same[0].topic if same else self._continued_topic(subjects, earlier)
         if topic is None:
-            topic = self._nearest_topic(" ".join(subjects) or query, book)
+            topic = nearest_topic(self._lexicon, " ".join(subjects) or query, book.language)
         on_topic = [old for old in earlier if old.topic == topic] + same
         decoys: list[Decoy] = []
         for index in range(count):
@@ -52,7 +48,7 @@ class Generator:
                 book,
                 book.topics[self._personas.topic(index + 1, topic)],
                 lot=partial(self._personas.lot, index + 1),
-                rarity=partial(_rarity, self._lexicon),
+                lexicon=self._lexicon,
                 remembered=remembered,
                 used_by_others={entry for decoy in decoys for entry in decoy.stand_ins.values()},
             )
@@ -78,7 +74,7 @@ class Generator:
 
     def _continued_topic(self, subjects: list[str], earlier: Sequence[DecoySet]) -> int | None:
         """The topic of the query that this one repeats or refines."""
-        weights = {word: _rarity(self._lexicon, word) for word in subjects}
+        weights = {word: rarity(self._lexicon, word) for word in subjects}
         enough = _SHARE_FOR_A_RETURN * sum(weights.values())
         best, topic = 0.0, None
         for age, old in enumerate(reversed(earlier)):
@@ -87,25 +83,3 @@ class Generator:
             if shared > best and (age < _SITTING or shared >= enough):
                 best, topic = shared, old.topic
         return topic
-
-    def _nearest_topic(self, text: str, book: Phrasebook) -> int:
-        vector = self._lexicon.pool(self._lexicon.encode([text], QUERY_TOKENS))[0]
-        return int(np.argmax(_topic_vectors(self._lexicon, book.language) @ vector))
-
-
-@cache
-def _topic_vectors(lexicon: Lexicon, language: str) -> Floats:
-    texts = [" ".join(topic.subjects) for topic in load_phrasebook(language).topics]
-    vectors = lexicon.pool(lexicon.encode(texts, 300))
-    return unit(vectors - vectors.mean(axis=0))
-
-
-@lru_cache(maxsize=20_000)
-def _rarity(lexicon: Lexicon, text: str) -> float:
-    """Of the rarest word, in natural-log units of frequency: 0 for "the", 6 for "sourdough"."""
-    known = len(lexicon.tokenizer.words)
-    rarities = (
-        -math.log(1.001 - lexicon.weights[row]) if row < known else _UNKNOWN_RARITY
-        for row in lexicon.tokenizer.encode(text, QUERY_TOKENS)
-    )
-    return max([0.01, *rarities])

@@ -3,14 +3,19 @@
 import math
 import re
 from collections.abc import Callable, Collection, Mapping
-from itertools import islice
+from functools import partial
 
+from fedps_host.decoys.meanings import likeness, rarity
 from fedps_host.decoys.phrasebook import Entries, Phrasebook, Topic
 from fedps_host.decoys.pieces import GAP, KEPT, SUBJECT, VERB, Piece
 from fedps_host.decoys.records import Decoy
+from fedps_host.ranking.lexicon import Lexicon
 
 _DRAWS = 8
 """The entry most like the real word is taken from this many. More would give the word away."""
+_SENSE = 6
+"""How much it counts that an entry suits the decoy's other words."""
+_ENDINGS = ("s", "ing")
 _STEM_LETTERS = 5
 _ARTICLES = ("a", "an", "the", "my")
 _OWNERS = ("of", "for", "about", "on")
@@ -30,14 +35,15 @@ class Wording:
         topic: Topic,
         *,
         lot: Callable[[str, str], bytes],
-        rarity: Callable[[str], float],
+        lexicon: Lexicon,
         remembered: Mapping[str, str],
         used_by_others: Collection[str],
     ) -> None:
         self._pieces = [
             Piece(piece.text, SUBJECT) if piece.word in topic.unfit else piece for piece in pieces
         ]
-        self._book, self._topic, self._lot, self._rarity = book, topic, lot, rarity
+        self._book, self._topic, self._lot, self._lexicon = book, topic, lot, lexicon
+        self._rarity = partial(rarity, lexicon)
         self._taken = {*remembered.values(), *used_by_others}
         replaced = [piece.word for piece in self._pieces if piece.role not in (GAP, KEPT)]
         self._telling = {mark for word in replaced for mark in self._marks(word)}
@@ -93,23 +99,29 @@ class Wording:
         return next((word for word in words if word not in _ARTICLES), "")
 
     def _choose(self, index: int, entries: Entries) -> None:
-        word = self._pieces[index].word
         spans = self._spans(index)
-        fitting = [
-            entry
-            for entry in sorted(entries, key=lambda entry: self._lot(word, entry))
-            if not self._tells(entry)
-        ]
-        fitting = [entry for entry in fitting if self._span_for(entry, spans)] or fitting
-        in_use = set(self._stand_ins.values())
-        fresh = (entry for entry in fitting if entry not in self._taken and entry not in in_use)
-        draws = list(islice(fresh, _DRAWS)) or [e for e in fitting if e not in in_use][:_DRAWS]
-        entry = min(
-            draws or fitting,
-            key=lambda entry: self._unlikeness(entry, self._span_for(entry, spans) or spans[0]),
-            default="",
+        draws = self._draw(entries, spans)
+        covered = [self._span_for(entry, spans) or spans[0] for entry in draws]
+        general = (piece.word for piece in self._pieces if piece.word in self._book.general)
+        context = " ".join([*general, *self._stand_ins.values()])
+        sense = _SENSE * likeness(self._lexicon, draws, context)
+        best = min(
+            range(len(draws)), key=lambda n: self._unlikeness(draws[n], covered[n]) - sense[n]
         )
-        self._stand_ins |= dict.fromkeys(self._span_for(entry, spans) or spans[0], entry)
+        self._stand_ins |= dict.fromkeys(covered[best], draws[best])
+
+    def _draw(self, entries: Entries, spans: list[list[str]]) -> list[str]:
+        """A few entries by lot, each wish in turn narrowing them unless it would leave none."""
+        in_use = set(self._stand_ins.values())
+        draws = [entry for entry in entries if not self._tells(entry)]
+        wishes: list[Callable[[str], object]] = [
+            lambda entry: entry not in in_use,
+            lambda entry: self._span_for(entry, spans),
+            lambda entry: entry not in self._taken,
+        ]
+        for wish in wishes:
+            draws = list(filter(wish, draws)) or draws
+        return sorted(draws, key=partial(self._lot, spans[0][0]))[:_DRAWS] or [""]
 
     def _spans(self, index: int) -> list[list[str]]:
         """The runs of real words from `index` that one entry could replace."""
@@ -128,8 +140,11 @@ class Wording:
 
     def _unlikeness(self, entry: str, span: list[str]) -> float:
         real = (" " if self._book.spaced else "").join(span)
-        length = abs(math.log(len(entry) / len(real)))
-        return 3 * length + abs(self._rarity(entry) - self._rarity(real)) - 0.7 * len(span)
+        length = abs(math.log(max(1, len(entry)) / len(real)))
+        endings = sum(entry.endswith(ending) != real.endswith(ending) for ending in _ENDINGS)
+        rarities = abs(self._rarity(entry) - self._rarity(real))
+        # A whole phrase reads better than words set side by side.
+        return 3 * length + 1.5 * endings + rarities - len(span)
 
     def _neighbour(self, index: int, step: int) -> int | None:
         """The subject piece next to `index`, if both belong to one phrase."""
@@ -166,6 +181,7 @@ class Wording:
             elif self._pieces[index - 1].role == GAP:
                 parts.pop()
         text = " ".join("".join(parts).split())
+        text = text.replace("s's", "s'")
         return _ARTICLE.sub(lambda match: match[1] + ("n " if match[2] else " "), text)
 
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 import wordfreq
 
-_OTHER_LANGUAGES = ["ca", "cs", "da", "de", "es", "fi", "fil", "fr", "hu", "id", "it", "nb", "nl", "pl", "pt", "ro", "sv", "tr", "vi"]
+_OTHER_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sv tr vi"
 _WORDS_PER_LANGUAGE = 6_000
 _ENGLISH_WORDS = 20_000
 # English words are borrowed everywhere, so they lead by less in their own language.
@@ -15,7 +15,7 @@ _FAMILIAR_IN_ENGLISH = 4e-6  # Keeps the "las" of Las Vegas from counting as Spa
 
 def language_markers() -> str:
     english = wordfreq.get_frequency_dict("en")
-    others = [wordfreq.get_frequency_dict(language) for language in _OTHER_LANGUAGES]
+    others = [wordfreq.get_frequency_dict(language) for language in _OTHER_LANGUAGES.split()]
 
     def elsewhere(word: str) -> float:
         return max(frequencies.get(word, 0) for frequencies in others)
