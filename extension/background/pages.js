@@ -5,14 +5,13 @@ import { clearOutbox } from "./outbox.js";
 import { SessionMap } from "./session-map.js";
 import { showPageKind } from "./toolbar.js";
 
-/** @import {PageState, Ranking, ShownSearch} from "../shared/messages.js" */
+/** @import {PageState, ShownSearch} from "../shared/messages.js" */
 
 /**
  * @typedef {object} Tab
  * @property {PageState["kind"]} kind
  * @property {string} [id] Of the search, or the unreadable page, on show.
  * @property {ShownSearch[]} searches Latest last.
- * @property {Record<string, Ranking>} rankings By search id.
  * @property {boolean} [decoy]
  */
 
@@ -26,7 +25,7 @@ const tabs = new SessionMap("tab");
  * @param {(tab: Tab) => Partial<Tab>} change
  */
 function updateTab(tabId, change) {
-  return tabs.update(tabId, (tab = { kind: "none", searches: [], rankings: {} }) => ({
+  return tabs.update(tabId, (tab = { kind: "none", searches: [] }) => ({
     ...tab,
     ...change(tab),
   }));
@@ -63,9 +62,7 @@ export async function pageState(tabId) {
   if (!tab || tab.kind === "none") return { kind: "none" };
   if (tab.kind === "unreadable") return { kind: "unreadable" };
   const shown = tab.searches.find(({ search }) => search.id === tab.id);
-  return shown
-    ? { kind: "search", shown, ranking: tab.rankings[shown.search.id] }
-    : { kind: "none" };
+  return shown ? { kind: "search", shown } : { kind: "none" };
 }
 
 /**
@@ -102,25 +99,12 @@ export async function keepSearch(tabId, shown) {
   return isNew;
 }
 
-/**
- * @param {number} tabId
- * @param {string} id
- * @param {Ranking} ranking
- */
-export function keepRanking(tabId, id, ranking) {
-  return updateTab(tabId, ({ rankings }) => ({
-    rankings: Object.fromEntries(
-      Object.entries({ ...rankings, [id]: ranking }).slice(-SEARCHES_PER_TAB),
-    ),
-  }));
-}
-
 /** Drops every search that the browser still holds in memory. Call it when the user forgets any. */
 export async function forgetPages() {
   await Promise.all([
     clearOutbox(),
     ...(await chrome.tabs.query({})).map(({ id = -1 }) =>
-      tabs.update(id, (tab) => tab && { ...tab, searches: [], rankings: {} }),
+      tabs.update(id, (tab) => tab && { ...tab, searches: [] }),
     ),
   ]);
 }

@@ -2,7 +2,7 @@
 
 import { askHost, startHost } from "./host.js";
 import { recordSearch } from "./outbox.js";
-import { earlierSearches, isDecoyTab, keepRanking, keepSearch, setPage } from "./pages.js";
+import { earlierSearches, isDecoyTab, keepSearch, setPage } from "./pages.js";
 
 /** @import {Handlers} from "./router.js" */
 
@@ -37,12 +37,10 @@ export const searchHandlers = {
   },
 
   async "page.rank"({ search }, sender) {
-    const tabId = await personalizedTab(sender);
-    if (tabId === null) return null;
-    const ranking = await askHost("search.rank", { search });
-    // After the reply, since the page is waiting for it.
-    setTimeout(() => keepRanking(tabId, search.id, ranking));
-    return { order: ranking.order, blocked: ranking.blocked ?? [] };
+    if ((await personalizedTab(sender)) === null) return null;
+    // Whatever else the host may say stays out of the page.
+    const { order, blocked } = await askHost("search.rank", { search });
+    return { order, blocked };
   },
 
   async "page.record"({ shown }, sender) {
