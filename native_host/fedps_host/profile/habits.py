@@ -1,14 +1,23 @@
 """How far each kind of evidence has predicted this user's own clicks."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fedps_host.profile.ages import SESSION
 from fedps_protocol.weights import Floats
 
-HABITS = ("experience", "takes_top", "returns", "rereads", "loyal_to_sites", "follows_topics")
+HABITS = (
+    "experience",
+    "takes_top",
+    "returns",
+    "rereads",
+    "loyal_to_sites",
+    "follows_topics",
+    "focus",
+)
 _LESSONS = 100
-_USUAL_TOP_SHARE = 0.25
 
 
 def estimate_habits(lessons: NDArray[np.void]) -> Floats:
@@ -16,7 +25,9 @@ def estimate_habits(lessons: NDArray[np.void]) -> Floats:
     experience = np.log1p(min(len(lessons), _LESSONS)) / 4
     lessons = lessons[-_LESSONS:]
     ranked = lessons["took_top"] >= 0
-    takes_top = (lessons["took_top"][ranked] - _USUAL_TOP_SHARE).sum() / (ranked.sum() + 3)
+    # Many people mostly take the top result. Only a long, unbroken run says that one always does.
+    top_share = lessons["took_top"][ranked].sum() / (ranked.sum() + 6)
+    takes_top = np.clip((top_share - 0.6) / 0.2, 0, 1)
 
     opened = lessons["opened"].astype(np.float32)
     expected = lessons["expected"].astype(np.float32)
@@ -25,20 +36,24 @@ def estimate_habits(lessons: NDArray[np.void]) -> Floats:
 
     def lift(among: NDArray[np.bool_]) -> float:
         among = among & ranked[:, None]
-        return float(np.log((opened[among].sum() + 1) / (expected[among].sum() + 1)))
+        return max(-1, math.log((opened[among].sum() + 1) / (expected[among].sum() + 1)))
 
     interests = lessons["interest"].astype(np.float32)
     earlier = (interests.cumsum(0) - interests) / (np.arange(len(lessons))[:, None] + 2)
     agreement = np.vecdot(earlier, lessons["preference"].astype(np.float32))
-    follows_topics = agreement.sum() / np.sqrt((agreement @ agreement + 0.003) * (ranked.sum() + 9))
+    follows_topics = agreement.sum() / np.sqrt((agreement @ agreement + 0.05) * (ranked.sum() + 9))
+    # The mean cosine between two lessons: high for someone with few, lasting interests.
+    total, count = interests.sum(0), len(lessons)
+    focus = (total @ total - np.vdot(interests, interests)) / (count * (count - 1) + 6)
     return np.array(
         [
             experience,
-            2 * takes_top,
+            takes_top,
             lift(np.isfinite(since_page) & (since_page > SESSION)),
             lift(since_page <= SESSION),
             lift(np.isfinite(since_site) & np.isinf(since_page)),
             2 * follows_topics,
+            4 * min(focus, 0.5) - 1 if count else 0,
         ],
         np.float32,
     )

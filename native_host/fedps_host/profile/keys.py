@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from fedps_host.history.links import Address
-from fedps_host.history.store import fold
+from fedps_host.history.text import fold
 
 _SITE_SUFFIX = re.compile(r"\s+[-|–—·:/]\s+(?!.*\s[-|–—·:/]\s)")
 _NOT_A_LETTER = re.compile(r"[\W_]+")

@@ -13,7 +13,7 @@ from fedps_host.ranking.page import Page
 from fedps_protocol.weights import Floats
 
 _TYPED_WORDS = 6
-_READ_WORDS = 20
+_READ_WORDS = 32
 _RESULTS = 10
 _STOP_WORD_WEIGHT = 0.3
 """Words that weigh less never enter the personal vocabulary."""

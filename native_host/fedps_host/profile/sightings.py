@@ -31,8 +31,9 @@ _RECALL = f"""
 
 class Recalled(NamedTuple):
     sightings: NDArray[np.void]
-    key_index: NDArray[np.intp]
-    """For each sighting, which of the wanted keys it belongs to."""
+    """Key after key, each newest first."""
+    counts: NDArray[np.intp]
+    """How many of them each key has."""
 
 
 class Sightings:
@@ -73,6 +74,4 @@ class Sightings:
         wanted = msgspec.json.encode(keys).decode()
         found = [data or b"" for (data,) in self._database.execute(_RECALL, before, wanted)]
         counts = [len(data) // SIGHTING.itemsize for data in found]
-        return Recalled(
-            np.frombuffer(b"".join(found), SIGHTING), np.repeat(np.arange(len(keys)), counts)
-        )
+        return Recalled(np.frombuffer(b"".join(found), SIGHTING), np.array(counts))

@@ -1,9 +1,10 @@
 """What the user did before with each result's page, section and site."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fedps_host.profile.ages import DAY, MONTH, SEASON, SESSION, YEAR, fade
-from fedps_host.profile.sightings import Sightings
+from fedps_host.profile.sightings import Recalled, Sightings
 from fedps_host.ranking.page import Page
 from fedps_protocol.weights import Floats
 
@@ -11,91 +12,92 @@ PAGE_FEATURES = (
     "just_opened",
     "just_opened_for_query",
     "just_skipped",
-    "opened_hours_ago",
     "opened_before",
-    "opened_lately",
+    "opened_days_ago",
+    "opened_weeks_ago",
+    "opened_searches_ago",
     "opened_often",
     "opened_for_query",
     "opened_often_for_query",
     "skipped_before",
+    "skipped_since_opened",
     "skipped_for_query",
 )
 SITE_FEATURES = ("site_just_opened", "site_lift", "site_chosen_often", "section_lift")
 
+Columns = dict[str, Floats]
 
-def click_features(page: Page, sightings: Sightings) -> Floats:
+
+def click_features(page: Page, sightings: Sightings, lesson_times: NDArray[np.int64]) -> Floats:
     """A row for each result, with the columns `PAGE_FEATURES` and then `SITE_FEATURES`."""
-    wanted = [[keys.page, keys.twin, keys.section, keys.site] for keys in page.keys]
-    distinct = {key: i for i, key in enumerate({key: None for row in wanted for key in row})}
-    seen, key_index = sightings.recall(list(distinct), page.time)
-
-    age = page.time - seen["time"]
-    opened, expected, skipped = seen["opened"], seen["expected"], seen["skipped"]
-    now = (age <= SESSION).astype(np.float32)
-    earlier, same_query = 1 - now, seen["query"] == page.query_key
-    season = fade(age, SEASON)
-    returned = opened * earlier
-    # A click says less the more its position alone would have drawn it.
-    chosen = returned * (1 - np.minimum(expected, 1))
-    terms = np.array(
-        [
-            opened * now,
-            opened * now * same_query,
-            skipped * now,
-            returned * fade(age, DAY / 4),
-            returned * fade(age, 4 * YEAR),
-            chosen * fade(age, MONTH),
-            chosen * fade(age, 2 * YEAR),
-            chosen * same_query * season,
-            skipped * earlier * season,
-            skipped * earlier * same_query * season,
-            opened * season,
-            expected * season,
-        ]
+    distinct: dict[int, int] = {}
+    places = [
+        [distinct.setdefault(key, len(distinct)) for key in (k.page, k.twin, k.section, k.site)]
+        for k in page.keys
+    ]
+    names, totals = _totals(page, sightings.recall(list(distinct), page.time), lesson_times)
+    by_page, by_twin, by_section, by_site = totals[:, places].transpose(2, 0, 1)
+    own, section, site = (
+        dict(zip(names, rows, strict=True)) for rows in (by_page + by_twin, by_section, by_site)
     )
-    sums = _sum_by_key(terms, key_index, len(distinct))
-    own, twin, section, site = sums[:, [[distinct[key] for key in row] for row in wanted]].T
-    own = own + twin
-    just, just_query, just_skipped, hours, before, lately, often, query, *rest = own.T
-    skips, query_skips, page_opens, page_expected = rest
 
-    def on_other_pages(totals: Floats) -> tuple[Floats, Floats]:
-        return (
-            np.maximum(totals[:, -2] - page_opens, 0),
-            np.maximum(totals[:, -1] - page_expected, 0),
-        )
+    def on_other_pages(wider: Columns) -> tuple[Floats, Floats]:
+        opened, expected = (np.maximum(wider[n] - own[n], 0) for n in ("opened", "expected"))
+        return opened, expected
 
-    site_opens, site_expected = on_other_pages(site)
-    section_opens, section_expected = on_other_pages(section)
-    site_lift = np.log((site_opens + 2) / (site_expected + 2))
-    return np.array(
-        [
-            np.minimum(just, 1),
-            np.minimum(just_query, 1),
-            np.minimum(just_skipped, 1),
-            np.minimum(hours, 1),
-            np.minimum(before, 1),
-            np.log1p(lately),
-            _beyond_one(often),
-            np.minimum(query, 1),
-            _beyond_one(query),
-            np.log1p(skips),
-            np.log1p(query_skips),
-            np.clip(site[:, 0] - just, 0, 1),
-            site_lift,
-            _beyond_one(site_opens - 1.5 * site_expected),
-            np.log((section_opens + 2) / (section_expected + 2)),
-        ],
-        np.float32,
-    ).T
+    site_opened, site_expected = on_other_pages(site)
+    section_opened, section_expected = on_other_pages(section)
+    features = {name: np.minimum(own[name], 1) for name in names} | {
+        "opened_often": _beyond_one(own["opened_before"]),
+        "opened_often_for_query": _beyond_one(own["opened_for_query"]),
+        **{name: np.log1p(own[name]) for name in PAGE_FEATURES if name.startswith("skipped")},
+        "site_just_opened": np.minimum(site["just_opened"] - own["just_opened"], 1),
+        "site_lift": np.log((site_opened + 2) / (site_expected + 2)),
+        "site_chosen_often": _beyond_one(site_opened - 1.5 * site_expected),
+        "section_lift": np.log((section_opened + 2) / (section_expected + 2)),
+    }
+    return np.array([features[name] for name in (*PAGE_FEATURES, *SITE_FEATURES)]).T
 
 
-def _sum_by_key(terms: Floats, key_index: np.ndarray, keys: int) -> Floats:
-    sums = np.zeros((len(terms), keys), np.float32)
-    if len(key_index):
-        present, starts = np.unique(key_index, return_index=True)
-        sums[:, present] = np.add.reduceat(terms, starts, axis=1)
-    return sums
+def _totals(
+    page: Page, recalled: Recalled, lesson_times: NDArray[np.int64]
+) -> tuple[list[str], Floats]:
+    """Named sums over the sightings of each key, a row for each name."""
+    seen, counts = recalled
+    time, opened, skipped = seen["time"], seen["opened"], seen["skipped"]
+    age = page.time - time
+    now, same_query = age <= SESSION, seen["query"] == page.query_key
+    season = fade(age, SEASON)
+    returned, passed = opened * ~now, skipped * ~now * season
+
+    # Sightings come newest first, so counting opens from a key's start finds its latest one.
+    starts = counts.cumsum() - counts
+    opens_so_far = np.append(0, (returned > 0).cumsum())
+    newer_opens = opens_so_far[:-1] - np.repeat(opens_so_far[starts], counts)
+    latest = returned * (newer_opens == 0)
+    was_opened = np.repeat(opens_so_far[starts + counts] > opens_so_far[starts], counts)
+    searches_since = len(lesson_times) - np.searchsorted(lesson_times, time, side="right")
+    terms = {
+        "just_opened": opened * now,
+        "just_opened_for_query": opened * (now & same_query),
+        "just_skipped": skipped * now,
+        "opened_before": returned * fade(age, 4 * YEAR),
+        "opened_days_ago": latest * fade(age, 3 * DAY),
+        "opened_weeks_ago": latest * fade(age, MONTH),
+        "opened_searches_ago": latest / np.sqrt(1 + searches_since),
+        # A click says less the more its position alone would have drawn it.
+        "opened_for_query": returned * same_query * season * (1 - seen["expected"]),
+        "skipped_before": passed,
+        "skipped_since_opened": skipped * (was_opened & (newer_opens == 0) & ~now),
+        "skipped_for_query": passed * same_query,
+        "opened": opened * season,
+        "expected": seen["expected"] * season,
+    }
+    totals = np.zeros((len(terms), len(counts)), np.float32)
+    if len(seen):
+        rows = np.array(list(terms.values()), np.float32)
+        totals[:, counts > 0] = np.add.reduceat(rows, starts[counts > 0], axis=1)
+    return list(terms), totals
 
 
 def _beyond_one(count: Floats) -> Floats:

@@ -56,10 +56,8 @@ def build_example(page: Page, profile: Profile) -> Example:
     """Reads neither the clicks nor the order of `page`, which needs at least one result."""
     personal = profile.vectors(page.time)
     topics = topic_features(page, personal)
-    features = np.hstack(
-        [click_features(page, profile.sightings), topics.features, relevance_features(page)],
-        dtype=np.float32,
-    )
+    clicks = click_features(page, profile.sightings, personal.times)
+    features = np.hstack([clicks, topics.features, relevance_features(page)], dtype=np.float32)
     # Other users' click entropy is out of reach; how far the results diverge stands in for it.
     ambiguity = 4 * (0.8 - np.linalg.norm(page.result_vectors.mean(0)))
     in_session = page.time - personal.newest <= SESSION

@@ -11,6 +11,7 @@ from fedps_host.paths import SHIPPED_MODEL
 from fedps_host.ranking.example import Example
 from fedps_host.ranking.graph_inputs import gradient_inputs, scoring_inputs
 from fedps_host.ranking.lexicon import Lexicon
+from fedps_host.ranking.ordering import cautious_order
 from fedps_protocol.errors import FedpsError
 from fedps_protocol.manifest import MANIFEST_FILE, WEIGHTS_FILE, Manifest, decode_manifest
 from fedps_protocol.weights import Floats, decode_weights
@@ -46,10 +47,9 @@ class Model:
         return scores
 
     def order(self, values: Floats, example: Example) -> list[int]:
-        """Indexes into the results, best first. Ties keep the engine's order."""
+        """Indexes into the results, best first."""
         if example.is_personal and np.isfinite(scores := self.score(values, example)).all():
-            order: list[int] = np.argsort(-scores, kind="stable").tolist()
-            return order
+            return cautious_order(scores)
         return list(range(len(example.ranks)))
 
     def gradient(self, values: Floats, example: Example) -> tuple[float, Floats]:

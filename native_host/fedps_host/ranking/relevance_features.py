@@ -6,19 +6,30 @@ from fedps_host.profile.keys import letters
 from fedps_host.ranking.page import Page
 from fedps_protocol.weights import Floats
 
-RELEVANCE_FEATURES = ("names_the_site", "query_coverage", "query_match", "typical_of_list")
+RELEVANCE_FEATURES = (
+    "names_the_site",
+    "query_coverage",
+    "query_comes_early",
+    "query_match",
+    "typical_of_list",
+    "informative",
+)
 
 
 def relevance_features(page: Page) -> Floats:
     """A row for each result, with the columns `RELEVANCE_FEATURES`."""
     weights = page.lexicon.weights[page.query_words]
-    present = (page.result_words[:, None] == page.query_words[:, None]).any(2)
+    weights = weights / (weights.sum() + 1e-6)
+    occurrences = page.result_words[:, None] == page.query_words[:, None]
+    present = occurrences.any(2)
     vectors = page.result_vectors
     matches = np.array(
         [
-            present @ weights / (weights.sum() + 1e-6),
+            present @ weights,
+            2 * (present / np.sqrt(1 + occurrences.argmax(2))) @ weights,
             2 * (vectors @ page.query_vector),
             2 * (vectors @ vectors.mean(0)),
+            np.log1p(page.lexicon.weights[page.result_words].sum(1)),
         ]
     )
     return np.vstack([names_the_site(page), matches - matches.mean(1, keepdims=True)]).T

@@ -10,14 +10,21 @@ from fedps_host.ranking.page import Page
 from fedps_protocol.weights import Floats
 
 _VIEWS = ("session", "recent", "lasting", "related")
+_NEARNESS = {"same_topic": 0.4, "same_subject": 0.7}
+"""The cosine from which a past click starts to count as near a result in each sense."""
+_NEAR_FROM = np.array(list(_NEARNESS.values()), np.float32)[:, None, None]
+_NEAR_RAMP = 0.2
+_SENSE_GAP = 0.55
+_SENSE_RAMP = 0.3
 TOPIC_FEATURES = (
     *(f"{view}_interest" for view in _VIEWS),
     *(f"{view}_preference" for view in _VIEWS),
     "typed_words",
     "familiar_words",
-    "near_recent",
-    "near_lasting",
-    "like_opened",
+    "frequent_words",
+    *(f"{span}_{nearness}" for span in ("recent", "lasting") for nearness in _NEARNESS),
+    "recent_sense",
+    "lasting_sense",
 )
 _UNRELATED = 0.3
 """A past query less like this one than that gets no attention at all."""
@@ -47,20 +54,18 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
 
     weights = page.lexicon.weights[page.result_words]
     counts = personal.familiarity(page.result_words, page.time)
-    familiar = np.vecdot(weights, np.log1p(counts)) / (weights.sum(1) + 3)
+    familiar = np.vecdot(weights, np.array([np.minimum(2 * counts, 1), np.log1p(counts)]))
 
     # Means blur a user with many interests, so also count the past clicks near each result.
-    closeness = personal.interests @ results.T
-    near = np.square(np.maximum(closeness - 0.2, 0))
-    alike = np.square(np.square(near))
-    columns = np.vstack(
-        [
-            4 * matches,
-            2 * familiar,
-            np.log1p(2 * (recent @ near)),
-            np.log1p(2 * (lasting @ near)),
-            np.log1p(8 * (lasting @ alike)),
-        ]
-    ).T
+    near = np.clip((results @ personal.interests.T - _NEAR_FROM) / _NEAR_RAMP, 0, 1)
+    clicks_near = (
+        (near @ np.array([recent, lasting]).T).transpose(2, 0, 1).reshape(-1, len(results))
+    )
+    # Flat at first, so that one stray click counts for little.
+    support = 0.5 * np.log1p(np.square(clicks_near / 1.5))
+    # Small differences within one topic are mostly noise. A wide gap tells two senses apart.
+    fit = 4 * matches[1:3]
+    senses = fit * np.clip((np.ptp(fit, axis=1, keepdims=True) - _SENSE_GAP) / _SENSE_RAMP, 0, 1)
+    columns = np.vstack([4 * matches, 2 * familiar / (weights.sum(1) + 3), support, 2 * senses]).T
     lent = preferences[-1] + 0.5 * interests[-1]
     return Topics(columns - columns.mean(0), own + lent)

@@ -2,8 +2,10 @@
 
 import torch
 
+from fedps_host.ranking.click_features import PAGE_FEATURES, SITE_FEATURES
 from fedps_host.ranking.example import CONTEXT, FEATURES, TEXT_SCORES
 from fedps_host.ranking.lexicon import DIMENSIONS
+from fedps_host.ranking.topic_features import TOPIC_FEATURES
 from fedps_protocol.weights import Tensor
 
 KERNEL_MEANS = (1.0, 0.9, 0.7, 0.5, 0.3, 0.1, -0.1, -0.3, -0.5, -0.7, -0.9)
@@ -15,12 +17,32 @@ _HIDDEN = 16
 _CORRECTION_RANK = 8
 _ATTENDED = HEADS * HEAD_SIZE
 
+# Which context may turn each family of features up or down. Left free, a habit picks up chance
+# links to unrelated features, which mislead for users unlike those trained on.
+_SENSE_FEATURES = tuple(name for name in TOPIC_FEATURES if name.endswith("_sense"))
+_FAMILIES = {
+    tuple(name for name in PAGE_FEATURES if name.startswith("just_")): ("rereads",),
+    tuple(name for name in PAGE_FEATURES if "just_" not in name): ("returns", "experience"),
+    SITE_FEATURES: ("loyal_to_sites", "experience"),
+    tuple(n for n in TOPIC_FEATURES if n not in _SENSE_FEATURES): (
+        "follows_topics",
+        "experience",
+        "focus",
+    ),
+    _SENSE_FEATURES: ("ambiguity",),
+}
+GATES = tuple(
+    (context, family)
+    for family, contexts in _FAMILIES.items()
+    for context in ("takes_top", *contexts)
+)
+
 LAYOUT = (
     Tensor("feature_mix", (len(FEATURES),), "mix", spread=0.05),
     Tensor("text_mix", (len(TEXT_SCORES),), "mix", spread=0.2),
     Tensor("rank_slope", (1,), "mix", spread=0.05),
     Tensor("rank_slope_by_context", (len(CONTEXT),), "mix", spread=0.05),
-    Tensor("gates", (len(CONTEXT), len(FEATURES)), "features", spread=0.02),
+    Tensor("gates", (len(GATES),), "features", spread=0.02),
     Tensor("hidden_by_feature", (len(FEATURES), _HIDDEN), "features", spread=0.2),
     Tensor("hidden_by_context", (len(CONTEXT), _HIDDEN), "features", spread=0.2),
     Tensor("hidden_bias", (_HIDDEN,), "features", spread=0.2),

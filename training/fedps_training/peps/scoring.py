@@ -1,9 +1,12 @@
 """PEPS: six scores, joined into a correction to the engine's order."""
 
+import math
+
 import torch
 from torch import Tensor
 
-from fedps_training.peps.layout import Named, unpack
+from fedps_host.ranking.example import CONTEXT, FEATURES
+from fedps_training.peps.layout import GATES, Named, unpack
 from fedps_training.peps.text import global_vectors, intent, knrm, representations, unit
 
 
@@ -40,7 +43,10 @@ def feature_score(w: Named, features: Tensor, context: Tensor, ranks: Tensor) ->
     Without evidence the features are alike for all results, so that order is what remains.
     """
     context = context[..., None, :]
-    gates = 2 * torch.sigmoid(context @ w["gates"])
+    reads = torch.tensor([[float(name == read) for read, _ in GATES] for name in CONTEXT])
+    turns = torch.tensor([[float(name in family) for name in FEATURES] for _, family in GATES])
+    # Between 0 and 4, and 1 when nothing is known.
+    gates = 4 * torch.sigmoid((context @ reads * w["gates"]) @ turns - math.log(3))
     hidden = features @ w["hidden_by_feature"] + context @ w["hidden_by_context"] + w["hidden_bias"]
     correction = (features * gates * w["feature_mix"]).sum(-1)
     correction = correction + (hidden.tanh() * w["hidden_mix"]).sum(-1)

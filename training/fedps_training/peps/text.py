@@ -7,6 +7,9 @@ from torch import Tensor
 
 from fedps_training.peps.layout import HEAD_SIZE, HEADS, KERNEL_MEANS, KERNEL_WIDTHS, Named
 
+TINY = 1e-6
+"""Always a floor, never a summand: the ONNX optimizer drops the addition of a tiny constant."""
+
 
 def global_vectors(w: Named, frozen: Tensor) -> Tensor:
     """The frozen table with the correction that all users train together."""
@@ -28,7 +31,7 @@ def self_attention(w: Named, words: Tensor, salience: Tensor) -> Tensor:
     projected = (words.flatten(1, 2) @ w["attention_in"]).view(2, count, length, 3, HEADS, -1)
     queries, keys, values = projected.permute(3, 0, 1, 4, 2, 5).unbind()
     # The logarithm of salience masks padding, and keeps attention off stop words.
-    bias = torch.log(salience + 1e-9)[:, None, None]
+    bias = torch.log(salience.clamp(min=TINY))[:, None, None]
     attention = torch.softmax(queries / math.sqrt(HEAD_SIZE) @ keys.transpose(-1, -2) + bias, -1)
     attended = (attention @ values).transpose(2, 3).reshape(2, count * length, HEADS * HEAD_SIZE)
     return (attended @ w["attention_out"]).view(words.shape)
@@ -46,7 +49,7 @@ def knrm(
     # The floor keeps far kernels out of the slow subnormal range.
     kernels = torch.exp((distance * distance * sharpness).clamp(min=-30))
     counts = (kernels * result_salience.flatten()).unflatten(-1, (count, length)).sum(-1)
-    pooled = query_salience / (query_salience.sum() + 1e-6) @ torch.log(1 + counts)
+    pooled = query_salience / query_salience.sum().clamp(min=TINY) @ torch.log(1 + counts)
     return (w["kernel_weights"][:, None] @ (pooled - pooled.mean(-1, keepdim=True)))[:, 0].tanh()
 
 
@@ -67,4 +70,4 @@ def intent(w: Named, words: Tensor, mask: Tensor) -> Tensor:
 
 
 def unit(vectors: Tensor) -> Tensor:
-    return vectors * torch.rsqrt((vectors * vectors).sum(-1, keepdim=True) + 1e-8)
+    return vectors * torch.rsqrt((vectors * vectors).sum(-1, keepdim=True).clamp(min=TINY))

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from fedps_protocol.errors import FedpsError
 
-_SMALLEST_TOPIC = 40
+_SMALLEST_TOPIC = 25
+_LARGEST_TOPIC = 600
 _SNIPPET_CHARACTERS = 200
 _GENERIC_SECTIONS = {"debug", "doc", "libdevel", "libs", "localization", "misc", "oldlibs"}
 
@@ -77,10 +78,12 @@ def _wordnet(folder: Path) -> Iterator[Document]:
             continue
         parent, grandparent = synsets[line_up[1]], synsets[line_up[2]]
         topic = next(ancestor for ancestor in line_up if sizes[ancestor] >= _SMALLEST_TOPIC)
+        if sizes[topic] > _LARGEST_TOPIC:  # A leftover of a huge class such as "person".
+            continue
         names = [*synset.names[:2], parent.names[0], grandparent.names[0]]
         yield Document(
             f"{', '.join(synset.names[:2])} - {parent.names[0]}",
-            f"{synset.gloss}. {parent.gloss}"[:_SNIPPET_CHARACTERS],
+            synset.gloss[:_SNIPPET_CHARACTERS],
             _terms([*names, *synset.names[0].split(), *_long_words(synset.gloss)[:4]]),
             f"wordnet {topic}",
             f"wordnet {synset.field}",
@@ -102,6 +105,8 @@ def _debian(folder: Path) -> Iterator[Document]:
             continue
         seen_sources.add(source)
         subject = re.search(r"\b(?:field|game|works-with)::[\w:-]+", package.get("Tag", ""))
+        if not subject:
+            continue
         terms = _terms(_long_words(texts["en"].partition("\n")[0]))
         for text in texts.values():
             summary, _, details = text.partition("\n")
@@ -109,7 +114,7 @@ def _debian(folder: Path) -> Iterator[Document]:
                 f"{name} - {summary}",
                 " ".join(details.split())[:_SNIPPET_CHARACTERS],
                 terms or (name,),
-                f"debian {section} {subject[0] if subject else ''}",
+                f"debian {subject[0]}",
                 f"debian {section}",
             )
 

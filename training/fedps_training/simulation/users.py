@@ -1,6 +1,7 @@
 """One simulated person, sitting after sitting."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -13,6 +14,7 @@ from fedps_training.simulation.web import LARGE_SITES, Indexes, Web
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 _WANTED_PAGE_STRENGTH = 4.5
+_WANTED_SENSE_STRENGTH = 4.0
 
 Ranker = Callable[[Search], list[int]]
 
@@ -33,6 +35,7 @@ class _User:
         self._takes_top = kind < habits.top_takers
         self._has_pattern = kind < 1 - habits.patternless
         self._traits: dict[str, float] = {}
+        self._likes: dict[str, float] = defaultdict(rng.standard_normal)
         self._time = START
         self._interests = [self._new_interest() for _ in range(round(self._my("interests")))]
         self._favourites = rng.choice(LARGE_SITES // 2, round(self._my("favourite_sites")))
@@ -85,12 +88,20 @@ class _User:
         read: dict[int, list[str]] = {}
         passed: set[int] = set()
         while True:
-            listed = web.retrieve(terms, rng)
+            ambiguous = wanted is None and self._chance("ambiguous_queries")
+            if ambiguous:
+                terms = terms[-1:]
+                listed = web.retrieve_senses(goal, terms[0], rng)
+            else:
+                listed = web.retrieve(terms, goal, rng)
             appeal = self._appeal(listed, goal)
+            if ambiguous and self._has_pattern:
+                appeal += _WANTED_SENSE_STRENGTH * (web.topics[listed] == web.topics[goal])
             appeal += _WANTED_PAGE_STRENGTH * (listed == wanted)
             appeal += self._my("reread_strength") * np.isin(listed, list(read))
             appeal += self._my("skipped_strength") * np.isin(listed, list(passed))
-            search = self._choose(" ".join(terms), [web.result(d) for d in listed], appeal)
+            results = [web.result(document, terms[0] if ambiguous else "") for document in listed]
+            search = self._choose(" ".join(terms), results, appeal)
             yield search
             clicks = search.clicks or []
             read |= {int(listed[click]): terms for click in clicks}
@@ -125,16 +136,23 @@ class _User:
                 [np.zeros(len(listed)), *(likeness(d) for d, _ in self._interests)], 0
             )
             appeal += self._my("interest_strength") * interest
+            appeal += self._my("taste_strength") * np.array([self._taste(d) for d in listed])
             appeal += self._my("intent_strength") * likeness(goal)
             appeal += self._my("site_strength") * np.isin(web.sites[listed], self._favourites)
-            appeal += self._my("familiar_strength") * np.isin(listed, [d for d, _ in self._read])
+            pages_ago = {page: len(self._read) - i for i, (page, _) in enumerate(self._read)}
+            memory = np.array([pages_ago.get(page, math.inf) for page in listed.tolist()]) ** -0.2
+            appeal += self._my("familiar_strength") * memory
         return appeal
+
+    def _taste(self, document: int) -> float:
+        terms = self._web.documents[document].terms
+        return sum(self._likes[term] for term in terms) / math.sqrt(len(terms))
 
     def _navigate(self) -> Search:
         """A search for a site by its name, whose front page the engine puts first."""
         name = self._web.site_name(int(self._rng.integers(LARGE_SITES)))
         about = self._interests[0][0] if self._interests else self._any_document()
-        listed = self._web.retrieve(self._query_for(self._near(about)), self._rng)
+        listed = self._web.retrieve(self._query_for(about), about, self._rng)
         results = [self._web.result(document) for document in listed]
         results[0] = Result(f"https://{name}.example/", name, results[0].snippet)
         appeal = np.zeros(len(results))

@@ -15,6 +15,8 @@ Indexes = NDArray[np.intp]
 LIST_LENGTH = 10
 LARGE_SITES = 40
 _SITES_PER_FIELD = 30
+_UNDERSTOOD_QUERIES = 0.6
+"""The share of queries for which the engine lists only pages on the right topic."""
 _LARGEST_TERM = 600
 """A word in more documents than this is too vague to be typed alone."""
 _SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
@@ -49,20 +51,36 @@ class Web:
         usable = [term for term in terms if 4 <= len(self._postings[term]) <= _LARGEST_TERM]
         return usable or list(terms[:1])
 
-    def retrieve(self, terms: Sequence[str], rng: np.random.Generator) -> Indexes:
+    def retrieve(self, terms: Sequence[str], goal: int, rng: np.random.Generator) -> Indexes:
         """The engine's list. It changes a little between two searches for the same words."""
         found, matches = np.unique(
             np.concatenate([self._postings[term] for term in terms]), return_counts=True
         )
-        if len(found) < LIST_LENGTH:
-            neighbours = np.setdiff1d(self.by_topic[self.topics[found[0]]][:40], found)
-            found, matches = np.append(found, neighbours), np.append(matches, 0 * neighbours)
         stable = np.random.default_rng(zlib.crc32(terms[0].encode()))
+        if len(found) < LIST_LENGTH or stable.random() < _UNDERSTOOD_QUERIES:
+            on_topic = self.by_topic[self.topics[goal]]
+            matches = np.isin(on_topic, found) * 0.5 + (on_topic == goal) * 0.25
+            found = on_topic
         error = stable.normal(0, 0.5, len(found)) + rng.normal(0, 0.15, len(found))
         return found[np.argsort(-(2 * matches + self.quality[found] + error))[:LIST_LENGTH]]
 
-    def result(self, document: int) -> Result:
+    def retrieve_senses(self, goal: int, term: str, rng: np.random.Generator) -> Indexes:
+        """The list for a word with several meanings: some pages on each, the goal's among them."""
+        homonyms = self._postings[term]
+        homonyms = homonyms[self.fields[homonyms] != self.fields[goal]]
+        others = rng.choice(homonyms if len(homonyms) else len(self.documents), rng.integers(1, 4))
+        pages = [
+            rng.permutation(self.by_topic[self.topics[sense]])[:8] for sense in (goal, *others)
+        ]
+        # The engine favours the popular meaning, which need not be the one wanted.
+        popularity = np.concatenate([np.full(len(p), rng.normal(0, 0.6)) for p in pages])
+        found, first = np.unique(np.concatenate(pages), return_index=True)
+        merit = popularity[first] + self.quality[found]
+        return found[np.argsort(-merit)[:LIST_LENGTH]]
+
+    def result(self, document: int, heading: str = "") -> Result:
         title, snippet, *_ = self.documents[document]
+        title = f"{heading} {title}".strip()
         site = self.site_name(int(self.sites[document]))
         return Result(f"https://{site}.example/s{self.fields[document]}/{document}", title, snippet)
 
