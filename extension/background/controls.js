@@ -13,7 +13,12 @@ const MENU_ACTIONS = ["pin", "raise", "lower", "block"];
 
 /** @type {Pick<Handlers, "host.ask" | "tabs.forget">} */
 export const controlHandlers = {
-  "host.ask": ({ type, request }) => askHost(type, request),
+  async "host.ask"({ type, request }) {
+    const reply = await askHost(type, request);
+    if (type.startsWith("settings.") && "paused" in reply)
+      await chrome.storage.local.set({ paused: reply.paused });
+    return reply;
+  },
   "tabs.forget": forgetPages,
 };
 
@@ -22,11 +27,20 @@ export function watchControls() {
   chrome.runtime.onInstalled.addListener(buildMenu);
   chrome.runtime.onStartup.addListener(buildMenu);
   chrome.storage.local.onChanged.addListener((changes) => "searxng" in changes && buildMenu());
+  chrome.storage.local.onChanged.addListener((changes) => "paused" in changes && showPause());
+  showPause();
   chrome.contextMenus.onClicked.addListener(applyMenuRule);
   chrome.commands.onCommand.addListener((command, tab) => {
     if (command === "engine-order" && tab?.id !== undefined)
       tellTab(tab.id, "view.engineOrder", {});
   });
+}
+
+/** The icon is grey while fedps is paused, as far as the popup or dashboard last saw. */
+async function showPause() {
+  const { paused } = await chrome.storage.local.get("paused");
+  if (paused === undefined) return;
+  await chrome.action.setIcon({ path: `/icons/${paused ? "paused" : "32"}.png` });
 }
 
 /** An extension loaded from the command line is installed anew at every start. */

@@ -84,6 +84,6 @@ function moveBadge(climb) {
 /** @param {Reason} reason */
 function describe({ kind, effect, time, words }) {
   if (time) return t(effect > 0 ? "why_opened_up" : "why_opened_down", formatDate(time));
-  if (words) return t("why_topicNamed", formatList(words));
+  if (words) return t("why_topicNamed", formatList(words.map((word) => `“${word}”`)));
   return t(`why_${kind}_${effect > 0 ? "up" : "down"}`);
 }

@@ -32,11 +32,10 @@
  */
 
 /**
- * What a tab shows. `ranking` is the host's whole latest reply, which the page never sees.
+ * What a tab shows.
  * @typedef {object} PageState
  * @property {"none" | "unreadable" | "search"} kind
  * @property {ShownSearch} [shown]
- * @property {Ranking} [ranking]
  */
 
 /** @typedef {{protocol: number, version: string, data_folder: string, notices: string[]}} Hello */

@@ -1,5 +1,7 @@
 """Interests, explanations and strength."""
 
+import re
+
 import pytest
 
 from fedps_host.controls.arrangement import arrange
@@ -55,7 +57,7 @@ def test_a_new_page_on_a_known_topic_is_explained_in_words(profile_of):
     personalizer = profile_of(topic_searches(CATS, 4) + topic_searches(BREAD))
     reason = why(personalizer, JAGUAR_SEARCH, 4).reasons[0]
     assert reason.kind == "topic"
-    assert reason.words and set(reason.words) <= set(" ".join(CATS.values()).lower().split())
+    assert reason.words and set(reason.words) <= set(re.findall(r"\w+", str(CATS).lower()))
 
 
 def test_a_new_page_on_a_favoured_site_is_explained_by_the_site(profile_of):

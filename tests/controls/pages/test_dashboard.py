@@ -240,3 +240,7 @@ def test_every_section_is_accessible(browser):
         expect(page.locator("h1")).to_be_focused()
         expect(page.locator("main .card").first).to_be_visible()
         assert violations(page) == []
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_role("link", name="Add a SearXNG").click()
+    expect(page.locator("#host")).not_to_be_empty()
+    assert violations(page) == []

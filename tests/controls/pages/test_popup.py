@@ -83,6 +83,20 @@ def test_switched_off_it_neither_reorders_nor_records(browser, popup, switch):
     wait_for(lambda: browser.searches()[-1].query == "recorded")
 
 
+def test_the_icon_is_grey_while_paused(browser):
+    worker = browser.context.service_workers[0]
+    worker.evaluate(
+        """() => {
+            const set = chrome.action.setIcon;
+            chrome.action.setIcon = ({path}) => set({path}).then(() => self.icon = path);
+        }"""
+    )
+    switch = browser.open_extension_page("popup/popup.html").get_by_role("switch", name="On")
+    for on, icon in ((False, "paused"), (True, "32")):
+        switch.set_checked(on)
+        wait_for(lambda icon=icon: icon in str(worker.evaluate("() => self.icon")))
+
+
 def test_strength(browser, popup):
     popup.get_by_role("slider", name="Strength").press("Home")
     shows(browser, ENGINE_ORDER)
