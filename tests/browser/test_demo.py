@@ -2,6 +2,8 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -9,10 +11,16 @@ from fedps_host.demo.catalog import INTEREST, PAGES
 from fedps_host.demo.engine import Engine
 
 
+@pytest.fixture
+def temporary():
+    """Chromium puts a socket here, and `tmp_path` is too long for one."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
-def test_the_demo_shows_the_effect_and_leaves_nothing(browser, tmp_path, home):
-    (tmp_path / "tmp").mkdir()
-    settings = {"PATH": os.environ["PATH"], "HOME": tmp_path, "TMPDIR": tmp_path / "tmp"}
+def test_the_demo_shows_the_effect_and_leaves_nothing(browser, tmp_path, temporary, home):
+    settings = {"PATH": os.environ["PATH"], "HOME": tmp_path, "TMPDIR": temporary}
     command = [sys.executable, "-m", "fedps_host", "demo", "--headless", "--browser", browser]
     output = subprocess.check_output(command, env=settings | {"FEDPS_HOME": home}, text=True)
     tops = re.findall(r"^  1\. \[\d+\] (.*)", output, re.MULTILINE)
@@ -20,7 +28,7 @@ def test_the_demo_shows_the_effect_and_leaves_nothing(browser, tmp_path, home):
     # The demo keeps the real deadline for ranking, which a loaded machine may miss on some pages.
     assert (len(topics), INTEREST in topics) == (4, True)
     assert not home.exists()
-    assert not [*tmp_path.rglob("*fedps.demo*"), *tmp_path.rglob("fedps-demo-*")]
+    assert not [*tmp_path.rglob("*fedps.demo*"), *temporary.glob("fedps-demo-*")]
 
 
 def test_a_query_stays_text():

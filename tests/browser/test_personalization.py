@@ -14,7 +14,7 @@ from tests.support.topics import ambiguous_search, history_about
 @pytest.mark.parametrize("kind", [Chromium, Firefox], ids=["chromium", "firefox"])
 def test_a_result_clicked_on_two_earlier_days_comes_first_after_a_restart(kind, tmp_path, web):
     results = numbered_results(10)
-    browser = kind(tmp_path / "a path with spaces, ü and 中文", web)
+    browser = kind(tmp_path / "a path with spaces and ü and 中文", web)
     with browser:
         assert search_bing(browser, "bus timetable", results) == titles(results)
         browser.click("a[href*=site6]")

@@ -45,7 +45,8 @@ class DemoBrowser:
 
     def check_running(self) -> None:
         if self.process.poll() is not None:
-            last_words = self.log.read_text(errors="replace").strip()[-500:]
+            lines = self.log.read_text(errors="replace").splitlines()
+            last_words = "\n".join([line for line in lines if "FATAL" in line] or lines[-3:])
             raise FedpsError(
                 f"The browser ended with status {self.process.returncode}. {last_words}"
             )
