@@ -25,8 +25,7 @@ def test_the_demo_shows_the_effect_and_leaves_nothing(browser, tmp_path, tempora
     output = subprocess.check_output(command, env=settings | {"FEDPS_HOME": home}, text=True)
     tops = re.findall(r"^  1\. \[\d+\] (.*)", output, re.MULTILINE)
     topics = [page.topic for page in PAGES if page.title in tops]
-    # The demo keeps the real deadline for ranking, which a loaded machine may miss on some pages.
-    assert (len(topics), INTEREST in topics) == (4, True)
+    assert (len(topics), topics[0]) == (4, INTEREST)
     assert not home.exists()
     assert not [*tmp_path.rglob("*fedps.demo*"), *temporary.glob("fedps-demo-*")]
 

@@ -96,6 +96,9 @@ def _adapt_extension(folder: Path, url: str) -> None:
     (folder / "background/demo.js").write_text(_BACKGROUND % json.dumps(url))
     host = folder / "background/host.js"
     host.write_bytes(host.read_bytes().replace(HOST_NAME.encode(), _DEMO_HOST_NAME.encode()))
+    # A browser that is still starting would often miss the usual deadline on the first page.
+    page = folder / "content/page.js"
+    page.write_bytes(re.sub(rb"(RANK_DEADLINE_MS =) \d+", rb"\1 2000", page.read_bytes()))
 
 
 def _loads_by_remote_control(browser: Browser) -> bool:
