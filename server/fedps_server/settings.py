@@ -46,7 +46,7 @@ class Training(_Section, frozen=True):
     uploads: _Uploads = 3
     example_cap: Count | None = None
     clip: Positive | None = None
-    server_rate: Positive = 1.0
+    server_rate: Positive | None = None
     max_step: Positive = 2.0
     neighbours: Neighbours = 100
 

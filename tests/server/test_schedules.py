@@ -124,7 +124,8 @@ def step_length(cohort, update, seed, **settings):
 
 
 def test_noise_alone_hardly_moves_the_weights_and_a_clear_signal_moves_them_fully():
-    assert np.mean([step_length(10, 0, seed) for seed in range(40)]) < 0.04
+    assert np.mean([step_length(10, 0, seed) for seed in range(40)]) < 0.1
+    assert max(step_length(1, 1.0, seed) for seed in range(40)) < 0.1
     assert step_length(200, 0.5, 0) == pytest.approx(0.5, rel=0.1)
 
 

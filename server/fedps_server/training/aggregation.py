@@ -1,7 +1,5 @@
 """From a step's noised sum to new weights."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +10,9 @@ from fedps_protocol.weights import Floats, Layout, group_mask
 from fedps_server.settings import Training
 
 _USUAL_WEIGHT, _USUAL_WEIGHT_SPREAD = 0.8, 0.2
+_RATE_UNDER_NOISE = 3.0
+_MOST_AGREEMENT = 0.6
+"""Members' updates never all point one way: their mean is at most this share of the clip."""
 
 
 def apply_totals(
@@ -25,11 +26,14 @@ def apply_totals(
             code="implausible_sum",
         )
     trained = group_mask(layout, step.groups)
-    change = totals.update * (training.server_rate / weight)
+    # A budget allows few steps, of tightly clipped updates, so each has to go further.
+    rate = training.server_rate or (_RATE_UNDER_NOISE if step.noise_multiplier else 1.0)
+    change = totals.update * (rate / weight)
     if totals.update_noise:
+        longest = _MOST_AGREEMENT * totals.members * step.clip
         for group in step.groups:
             part = group_mask(layout, [group])[trained]
-            change[part] *= _signal_share(totals.update[part], totals.update_noise)
+            change[part] *= _signal_share(totals.update[part], totals.update_noise, longest)
     change *= training.max_step / max(training.max_step, float(np.linalg.norm(change)))
     updated = values.copy()
     updated[trained] += change
@@ -45,8 +49,8 @@ def _total_weight(totals: Totals) -> float:
     return max(usual + trust * (totals.weight - usual), 0.1 * totals.members)
 
 
-def _signal_share(noised: NDArray[np.float64], deviation: float) -> float:
-    """James-Stein shrinkage, with a margin so that noise alone seldom moves the weights."""
-    noise_energy = deviation**2 * (len(noised) + math.sqrt(2 * len(noised)))
-    energy = float(noised @ noised)
-    return 1 - noise_energy / energy if energy > noise_energy else 0.0
+def _signal_share(noised: NDArray[np.float64], deviation: float, longest_signal: float) -> float:
+    """James-Stein shrinkage. What looks like more signal than members can send is noise."""
+    energy, noise_energy = float(noised @ noised), deviation**2 * len(noised)
+    signal_energy = min(energy - noise_energy, longest_signal**2)
+    return signal_energy / (signal_energy + noise_energy) if signal_energy > 0 else 0.0
