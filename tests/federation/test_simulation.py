@@ -1,17 +1,21 @@
 import dataclasses
+import json
 import math
 
 import distributed
 import numpy as np
 import pytest
+from click.testing import CliRunner
+from msgspec.structs import replace
 
 from fedps_host.federation.adoption import precisions
 from fedps_host.personalizer import Personalizer
 from fedps_server.settings import Training
+from fedps_training.commands import fedps_train
 from fedps_training.federated import Options, simulate_federation, train_federated
 from fedps_training.federated.cluster import Cluster
 from tests.support.members import habit
-from tests.support.searches import search
+from tests.support.searches import search, write_log
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +71,23 @@ def test_the_result_is_the_same_alone_on_local_workers_and_on_a_cluster(model, e
     ) as cluster:
         remote = dataclasses.replace(options, scheduler=cluster.scheduler_address)
         assert np.array_equal(alone, train_federated(model, users, remote))
+
+
+def fedps_train_json(*arguments):
+    result = CliRunner().invoke(fedps_train, [*map(str, arguments), "--workers", "0", "--json"])
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_a_simulated_population_teaches_what_the_starter_does_not_know():
+    sizes = "--clients", 40, "--searches", 14, "--test-users", 60
+    report = fedps_train_json("simulate", *sizes, "--no-noise", "--up-to", "mix")
+    assert report["gain"]["low"] > 0 and report["groups"] == ["mix"]
+
+
+def test_evaluate_trains_federated_on_a_log(tmp_path):
+    log = [replace(past, user=user) for user in range(6) for past in habit(str(user), 16, rank=9)]
+    path = write_log(tmp_path / "log.jsonl", log)
+    options = "--train", "federated", "--rounds", 3, "--cohort", 2, "--no-noise", "--random-start"
+    rankers = fedps_train_json("evaluate", path, "--no-lambdamart", *options)["rankers"]
+    assert rankers["PEPS"]["all"]["map"] > 0.9 > rankers["engine"]["all"]["map"]
