@@ -1,30 +1,9 @@
-// The search box. With "?q=" in its address it searches at once, as a default engine must.
+// The search box.
 
 import { askBackground } from "../shared/messages.js";
-import { chooseTarget, chosenTarget, searchTargets, searchUrl } from "../shared/search-choice.js";
+import { chooseTarget, chosenTarget, searchTargets } from "../shared/search-choice.js";
 import { act, brand, h, startPage, t } from "../shared/ui.js";
-
-const given = new URLSearchParams(location.search).get("q")?.trim() ?? "";
-if (given) {
-  // Otherwise Back would search again.
-  history.replaceState(null, "", location.pathname);
-  search(given, performance.timeOrigin);
-}
-
-/**
- * @param {string} query
- * @param {number} started
- */
-async function search(query, started) {
-  try {
-    const disposable = history.length === 1;
-    const elsewhere = await askBackground("searchbox.search", { query, started, disposable });
-    // The address bar brought this tab here only in passing.
-    if (elsewhere && query === given) history.back();
-  } catch {
-    location.href = searchUrl((await chosenTarget()).address, query);
-  }
-}
+import { given, search } from "./send.js";
 
 const input = h("input", {
   type: "search",

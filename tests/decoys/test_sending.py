@@ -236,6 +236,18 @@ def test_an_earlier_real_visit_to_a_decoys_address_stays(user):
     assert left["visitTime"] == visit["visitTime"]
 
 
+def test_a_decoy_left_open_is_cleared_when_the_browser_starts(user):
+    tabs = len(user.tabs())
+    user.browser.goto(address("banana bread").replace("/search", "/elsewhere"))
+    [decoy, *_] = user.dispatcher.plan("banana bread", "bing", together=True).decoys
+    user.web.serve(BING, "<title>Still loading</title>")
+    user.browser.in_extension("url => chrome.tabs.create({url})", address(decoy.query))
+    wait_for(lambda: len(user.history()) == 2)
+    user.browser.context.service_workers[0].evaluate("chrome.runtime.onStartup.dispatch()")
+    wait_for(lambda: len(user.tabs()) == tabs and address(decoy.query) not in user.history())
+    assert len(user.history()) == 1
+
+
 def test_none_go_to_an_engine_that_charges(user):
     page = '<main><div class="search-result"><a class="__sri_title_link" href="https://a.example">A'
     user.choose(user.web.serve("https://kagi.com/search?q=", page))

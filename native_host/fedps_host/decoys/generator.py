@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from fedps_host.decoys.language import detect_language
-from fedps_host.decoys.meanings import nearest_topic, rarity
+from fedps_host.decoys.meanings import likeness, nearest_topic, rarity
 from fedps_host.decoys.personas import Personas
 from fedps_host.decoys.phrasebook import Phrasebook, load_phrasebook
 from fedps_host.decoys.pieces import GAP, SUBJECT, Piece, split_query
@@ -20,6 +20,9 @@ MEMORY = 1000
 _SITTING = 3
 """One shared word makes a query a refinement of any of this many latest ones."""
 _SHARE_FOR_A_RETURN = 0.5
+_RECENT = 200
+_SAME_INTEREST = 0.5
+"""A query at least this like a recent one counts under its topic."""
 
 
 class Generator:
@@ -36,7 +39,7 @@ class Generator:
         same = [old for old in earlier if old.query.lower() == query.lower()][-1:]
         topic = same[0].topic if same else self._continued_topic(subjects, earlier)
         if topic is None:
-            topic = nearest_topic(self._lexicon, " ".join(subjects) or query, book.language)
+            topic = self._like_topic(" ".join(subjects) or query, earlier, book.language)
         on_topic = [old for old in earlier if old.topic == topic] + same
         decoys: list[Decoy] = []
         for index in range(count):
@@ -83,3 +86,11 @@ class Generator:
             if shared > best and (age < _SITTING or shared >= enough):
                 best, topic = shared, old.topic
         return topic
+
+    def _like_topic(self, text: str, earlier: Sequence[DecoySet], language: str) -> int:
+        """The user's interests do not follow the phrasebook's borders, so earlier queries lead."""
+        recent = earlier[-_RECENT:]
+        likenesses = likeness(self._lexicon, [old.query for old in recent], text)
+        if recent and likenesses.max() >= _SAME_INTEREST:
+            return recent[likenesses.argmax()].topic
+        return nearest_topic(self._lexicon, text, language)
