@@ -54,13 +54,16 @@ class PageDelay(NamedTuple):
     held_ms: float
     """The median time for which results were hidden, much of it before the page could paint."""
     layout_shift: float
-    """The most that fedps added to any page's median cumulative layout shift."""
+    """The median added to cumulative layout shift, over all pairs of loads."""
+    mean_shift: float
+    baseline_mean_shift: float
+    """Large pages shift by themselves as they are parsed, by a different amount each time."""
     reordered_share: float
     loads: int
 
 
 def measure(saved_pages: Path | None = None, loads_per_page: int = 8) -> PageDelay:
-    pairs, shifts = [], []
+    pairs = []
     with (
         tempfile.TemporaryDirectory() as scratch,
         Web() as web,
@@ -76,14 +79,14 @@ def measure(saved_pages: Path | None = None, loads_per_page: int = 8) -> PageDel
             web.serve(url, page)
             web.serve(plain, page)
             _teach_a_reordering(browser, url)
-            own = [(_load(browser, plain), _load(browser, url)) for _ in range(loads_per_page)]
-            shifts.append(statistics.median(ours["shift"] - base["shift"] for base, ours in own))
-            pairs += own
+            pairs += [(_load(browser, plain), _load(browser, url)) for _ in range(loads_per_page)]
     return PageDelay(
         delay_ms=statistics.median(ours["shown"] - base["shown"] for base, ours in pairs),
         baseline_ms=statistics.median(base["shown"] for base, _ in pairs),
         held_ms=statistics.median(ours["held"] for _, ours in pairs),
-        layout_shift=max(0, *shifts),
+        layout_shift=statistics.median(ours["shift"] - base["shift"] for base, ours in pairs),
+        mean_shift=statistics.mean(ours["shift"] for _, ours in pairs),
+        baseline_mean_shift=statistics.mean(base["shift"] for base, _ in pairs),
         reordered_share=statistics.mean(ours["reordered"] for _, ours in pairs),
         loads=len(pairs),
     )

@@ -83,6 +83,9 @@ def test_a_private_window_sends_the_host_nothing(browser):
 def test_a_prerendered_page_is_no_search_until_shown(tmp_path, web):
     browser = Chromium(tmp_path, web)
     host, show = ScriptedHost(browser), threading.Event()
+    # Only the tab in front prerenders, so the welcome page must not open.
+    with (browser.installation.extension / "background/main.js").open("a") as module:
+        module.write("chrome.tabs.create = async () => {};")
     url = f"{BING}?q=prerendered"
     report = "<script>onload = () => fetch('/loaded?hidden=' + document.prerendering)</script>"
     rules = json.dumps({"prerender": [{"urls": [url]}]})

@@ -110,7 +110,8 @@ def test_going_back_is_the_same_search_in_the_same_order(scripted, cached):
     wait_for(lambda: titles_on_screen(scripted) == REVERSED)
     assert scripted.evaluate("() => window.restored") is cached
     wait_for(lambda: scripted.ask("tab.state", tabId=scripted.tab_id())["page"]["kind"] == "search")
-    scripted.leave_and_return(link(4))
+    scripted.evaluate("() => addEventListener('click', e => e.preventDefault())")
+    scripted.click(link(4))
     wait_for(lambda: latest(scripted)["clicks"] == [2, 4])
     assert len(scripted.host.requests("search.rank")) == 1
 

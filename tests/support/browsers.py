@@ -7,13 +7,12 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
 from playwright.sync_api import sync_playwright
 from selenium import webdriver
-from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
 
 from fedps_host.history.store import History
@@ -330,14 +329,11 @@ class Firefox(Browser):
         # Selenium's own clicking and going back keep a page out of the back/forward cache.
         start = self.driver.current_url
         self.click(link)
-        wait_for(lambda: self._has_loaded(lambda url: url != start))
-        self.evaluate("() => history.back()")
-        wait_for(lambda: self._has_loaded(lambda url: url == start))
-
-    def _has_loaded(self, is_wanted):
-        with suppress(WebDriverException, TypeError):  # It was between two documents.
-            state, url = self.evaluate("() => [document.readyState, location.href]")
-            return state == "complete" and is_wanted(url)
+        loaded = "() => !gBrowser.webProgress.isLoadingDocument && gBrowser.currentURI.spec"
+        with self.driver.context("chrome"):
+            wait_for(lambda: self.evaluate(loaded) not in (False, start))
+            self.evaluate("() => gBrowser.goBack(false)")
+            wait_for(lambda: self.evaluate(loaded) == start)
 
     def spoken_headings(self):
         """In the order of the accessibility tree."""
