@@ -92,5 +92,5 @@ class Generator:
         recent = earlier[-_RECENT:]
         likenesses = likeness(self._lexicon, [old.query for old in recent], text)
         if recent and likenesses.max() >= _SAME_INTEREST:
-            return recent[likenesses.argmax()].topic
+            return recent[int(likenesses.argmax())].topic
         return nearest_topic(self._lexicon, text, language)
