@@ -1,29 +1,21 @@
 // The dashboard's frame. The address's fragment names the section on show.
 
-import { mountDecoys } from "../shared/decoy-panel.js";
 import { askBackground } from "../shared/messages.js";
 import { brand, button, fill, h, startPage, t } from "../shared/ui.js";
-import { mountData } from "./data.js";
-import { mountFederation } from "./federation.js";
-import { mountHelping } from "./helping.js";
-import { mountHistory } from "./history.js";
-import { mountInterests } from "./interests.js";
-import { mountRules } from "./rules.js";
-import { mountSettings } from "./settings.js";
 
 /**
- * Each fills an element. Its title is the message NAME_title.
- * @type {Record<string, (element: HTMLElement) => unknown>}
+ * Each loads, when first shown, a function that fills an element. Its title is the message NAME_title.
+ * @type {Record<string, () => Promise<(element: HTMLElement) => unknown>>}
  */
 const SECTIONS = {
-  history: mountHistory,
-  interests: mountInterests,
-  rules: mountRules,
-  helping: mountHelping,
-  federation: mountFederation,
-  decoys: mountDecoys,
-  data: mountData,
-  settings: mountSettings,
+  history: async () => (await import("./history.js")).mountHistory,
+  interests: async () => (await import("./interests.js")).mountInterests,
+  rules: async () => (await import("./rules.js")).mountRules,
+  helping: async () => (await import("./helping.js")).mountHelping,
+  federation: async () => (await import("./federation.js")).mountFederation,
+  decoys: async () => (await import("../shared/decoy-panel.js")).mountDecoys,
+  data: async () => (await import("./data.js")).mountData,
+  settings: async () => (await import("./settings.js")).mountSettings,
 };
 
 const links = Object.keys(SECTIONS).map((name) => h("a", { href: `#${name}` }, t(`${name}_title`)));
@@ -39,10 +31,13 @@ async function showSection(navigation) {
   fill(main, heading, content);
   if (navigation) heading.focus();
   try {
-    const { problem, hello } = await askBackground("host.status", {});
+    const [{ problem, hello }, mount] = await Promise.all([
+      askBackground("host.status", {}),
+      SECTIONS[name](),
+    ]);
     if (!hello) throw new Error(problem);
     content.before(...hello.notices.map((notice) => h("p", { className: "problem" }, notice)));
-    await SECTIONS[name](content);
+    await mount(content);
   } catch (error) {
     fill(
       content,
