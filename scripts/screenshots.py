@@ -105,7 +105,7 @@ def main(folder: Path, language: str) -> None:
             shown = [{"url": r.url, "title": r.title, "snippet": r.snippet} for r in results]
             search_bing(browser, "jaguar", shown)
             popup = f"popup/popup.html?tab={browser.tab_id()}"
-            sections = ["history", "interests", "rules", "helping"]
+            sections = ["history", "rules", "helping"]
             pictures = {
                 "popup": (popup, "light"),
                 "popup-dark": (popup, "dark"),

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from fedps_host.history import text
 from fedps_host.history.records import Search
-from fedps_host.history.text import fold as fold
 from fedps_host.storage.database import Database
 from fedps_host.storage.erasable import ErasableTable
 
@@ -58,7 +57,7 @@ class History:
 
     def browse(self, words: str, before: tuple[int, int], limit: int) -> list[Stored]:
         """The newest searches before a (time, number) whose summary holds every word."""
-        wanted = [word.encode() for word in fold(words).split()[:_MAX_WORDS]]
+        wanted = [word.encode() for word in text.fold(words).split()[:_MAX_WORDS]]
         holds = "".join(" AND instr(data, ?)" for _ in wanted)
         rows = self._database.execute(
             "SELECT number FROM searches JOIN summaries ON summaries.row = summary "
