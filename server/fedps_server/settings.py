@@ -38,9 +38,9 @@ class Training(_Section, frozen=True):
     patience_days: _Days = 7.0
     deadline_seconds: Annotated[float, Meta(gt=0, le=3600)] = 120.0
     min_examples: Count = 5
-    epochs: Epochs = 2
+    epochs: Epochs = 1
     batch_size: Count = 4
-    learning_rate: Positive = 0.1
+    learning_rate: Positive = 0.2
     groups: Annotated[tuple[Group, ...], Meta(min_length=1, max_length=4)] | None = None
     epsilon: Annotated[float, Meta(ge=0.5)] = DEFAULT_EPSILON
     uploads: _Uploads = 3

@@ -81,8 +81,8 @@ def fedps_train_json(*arguments):
 
 def test_a_simulated_population_teaches_what_the_starter_does_not_know():
     sizes = "--clients", 40, "--searches", 14, "--test-users", 60
-    report = fedps_train_json("simulate", *sizes, "--no-noise", "--up-to", "mix")
-    assert report["gain"]["low"] > 0 and report["groups"] == ["mix"]
+    report = fedps_train_json("simulate", *sizes, "--no-noise", "--compare", "mix")
+    assert report["gain"]["low"] > 0 and report["lead"]["mix"]["mean"] < report["gain"]["mean"]
 
 
 def test_evaluate_trains_federated_on_a_log(tmp_path):

@@ -34,10 +34,10 @@ Privacy budget: ε = {epsilon:g} in any 90 days, if the server does not fake the
 )
 @click.option(
     "--epsilon",
-    type=click.FloatRange(0.1, 100),
+    type=float,
     default=DEFAULT_EPSILON,
     show_default=True,
-    help="Privacy budget per 90 days.",
+    help="Privacy budget per 90 days, from 0.1 to 100.",
 )
 @click.option(
     "--ca-file",

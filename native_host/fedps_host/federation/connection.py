@@ -1,5 +1,6 @@
 """All that the host says on the network for a federation: one websocket, and file downloads."""
 
+import asyncio
 import hashlib
 import http.client
 import ipaddress
@@ -11,7 +12,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit, urlunsplit
 
 from websockets import WebSocketException
-from websockets.sync.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection, connect
 
 from fedps_host import __version__
 from fedps_host.federation.membership import Membership
@@ -72,8 +73,16 @@ class StepEndedError(Exception):
 
 
 class Session:
-    def __init__(self, membership: Membership, socket: ClientConnection) -> None:
-        self._membership, self._socket = membership, socket
+    """Blocking calls over an asyncio websocket.
+
+    The library's threaded client reads and writes one TLS socket from two threads, which now and
+    then loses a message.
+    """
+
+    def __init__(
+        self, membership: Membership, socket: ClientConnection, runner: asyncio.Runner
+    ) -> None:
+        self._membership, self._socket, self._runner = membership, socket, runner
 
     def check_in(self, invitation: str | None = None) -> Offer:
         hello = Hello(PROTOCOL_VERSION, __version__, self._membership.credential, invitation)
@@ -81,10 +90,7 @@ class Session:
 
     def ask(self, message: Message, expected: type[_Expected], *, wait: float = 0) -> _Expected:
         """Send `message`, and allow the server `wait` seconds more than usual to answer."""
-        self._socket.send(messages.encode(message))
-        answer: ServerMessage = messages.decode_from_server(
-            self._socket.recv(wait + _PATIENCE_SECONDS)
-        )
+        answer = self._runner.run(self._exchange(message, wait + _PATIENCE_SECONDS))
         if isinstance(answer, expected):
             return answer
         if isinstance(answer, Refusal):
@@ -93,13 +99,18 @@ class Session:
             raise StepEndedError(answer)
         raise violation(f"the server sent {type(answer).__name__} out of turn")
 
+    async def _exchange(self, message: Message, seconds: float) -> ServerMessage:
+        async with asyncio.timeout(seconds):
+            await self._socket.send(messages.encode(message))
+            return messages.decode_from_server(await self._socket.recv())
+
 
 @contextmanager
 def open_session(membership: Membership) -> Iterator[Session]:
     server = server_address(membership.server)
-    with (
-        _network_errors(server),
-        connect(
+
+    async def open_socket() -> ClientConnection:
+        return await connect(
             f"{server}/sync",
             ssl=_tls(membership),
             proxy=None if _is_local(server) else True,
@@ -109,9 +120,14 @@ def open_session(membership: Membership) -> Iterator[Session]:
             close_timeout=2,
             ping_interval=None,
             max_size=_LARGEST_MESSAGE_BYTES,
-        ) as socket,
-    ):
-        yield Session(membership, socket)
+        )
+
+    with _network_errors(server), asyncio.Runner() as runner:
+        socket = runner.run(open_socket())
+        try:
+            yield Session(membership, socket, runner)
+        finally:
+            runner.run(socket.close())
 
 
 def download(membership: Membership, file: File) -> bytes:

@@ -26,6 +26,8 @@ def join(
     server = server_address(address)
     if invitation is not None and not (invitation.isascii() and len(invitation) <= 200):
         raise FedpsError("That is not an invitation code.", code="bad_invitation")
+    if not 0.1 <= budget <= 100:
+        raise FedpsError(f"The privacy budget must be between 0.1 and 100, not {budget:g}.")
     with files.lock(folder, "membership"):
         if current := read_membership(folder):
             raise FedpsError(

@@ -17,6 +17,9 @@ from fedps_protocol.weights import Floats
 from fedps_training.federated.cluster import Cluster
 from fedps_training.simulation import Habits, Sources, Web, load_corpus, simulate_user
 
+Scores = NDArray[np.float64]
+"""Each test user's MAP."""
+
 WORKPLACE = Habits(
     position_bias=(0.0, 0.5),
     trust_in_quality=(0.0, 0.3),
@@ -33,7 +36,7 @@ read, and poorly served by the engine's order."""
 
 
 class Gain(msgspec.Struct):
-    """MAP over the starter weights' on users who took no part, with a 95% interval."""
+    """A difference in MAP on users who took no part, with a 95% interval."""
 
     mean: float
     low: float
@@ -48,14 +51,13 @@ def simulate_histories(
 
 def score_users(
     cluster: Cluster, values: Floats | None, histories: Sequence[Sequence[Example]]
-) -> NDArray[np.float64]:
-    """Each user's MAP."""
+) -> Scores:
     return np.array(cluster.map(_score, [history for history in histories if history], values))
 
 
-def gain(runs: Sequence[NDArray[np.float64]], starter: NDArray[np.float64]) -> Gain:
+def gain(runs: Sequence[Scores], baseline: Scores | Sequence[Scores]) -> Gain:
     """The interval covers both the choice of test users and, given several runs, their chance."""
-    changes = np.array(runs) - starter
+    changes = np.array(runs) - np.array(baseline)
     margins = [
         stats.t.ppf(0.975, len(means) - 1) * stats.sem(means)
         for means in (changes.mean(0), changes.mean(1))
