@@ -1,6 +1,8 @@
 """The stored profile: every search's sightings and lesson, readable as of any time."""
 
 import os
+import time
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +22,20 @@ LESSONS_IN_USE = 1000
 """The personal vectors sum so many of the latest lessons, so ranking time is bounded."""
 
 
+class _Kept(NamedTuple):
+    revision: bytes | None
+    vectors: PersonalVectors
+    until: int
+    """The time of the next lesson, after which these vectors no longer hold."""
+
+
 class Profile:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.sightings = Sightings(database)
         self._lessons = ErasableTable(database, "lessons")
         self._start_offsets = ErasableTable(database, "start_offsets")
-        self._latest: tuple[bytes | None, PersonalVectors] | None = None
+        self._kept: _Kept | None = None
 
     def learn(self, number: int, page: Page) -> None:
         if not page.search.results:
@@ -61,23 +70,26 @@ class Profile:
             self._start_offsets.append(offsets.tobytes())
         self._mark_changed()
 
-    def vectors(self, before: int = LATEST) -> PersonalVectors:
-        """The personal vectors as they stood just before that time. Call it in a transaction."""
+    def vectors(self, before: int | None = None) -> PersonalVectors:
+        """The personal vectors just before that time, or now. Call it in a transaction."""
+        before = time.time_ns() // 1_000_000 + 1 if before is None else before
         revision = self._database.state("lessons_revision")
-        latest = self._latest
-        if latest and latest[0] == revision and latest[1].newest < before:
-            return latest[1]
+        kept = self._kept
+        if kept and kept.revision == revision and kept.vectors.newest < before <= kept.until:
+            return kept.vectors
         start = self._database.value("SELECT data FROM start_offsets") or b""
         vectors = PersonalVectors(self._lessons_before(before), np.frombuffer(start, START_OFFSET))
-        if not self._database.value("SELECT 1 FROM lessons_by_time WHERE time >= ?", before):
-            self._latest = (revision, vectors)
+        until = self._database.value(
+            "SELECT min(time) FROM lessons_by_time WHERE time >= ?", before
+        )
+        self._kept = _Kept(revision, vectors, LATEST if until is None else until)
         return vectors
 
-    def _lessons_before(self, time: int) -> NDArray[np.void]:
+    def _lessons_before(self, before: int) -> NDArray[np.void]:
         rows = self._database.execute(
             "SELECT data FROM lessons_by_time JOIN lessons ON lessons.row = lesson "
             "WHERE time < ? ORDER BY time DESC, search DESC LIMIT ?",
-            time,
+            before,
             LESSONS_IN_USE,
         ).fetchall()
         return np.frombuffer(b"".join(data for (data,) in reversed(rows)), LESSON)

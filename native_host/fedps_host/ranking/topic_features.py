@@ -14,8 +14,6 @@ _NEARNESS = {"same_topic": 0.4, "same_subject": 0.7}
 """The cosine from which a past click starts to count as near a result in each sense."""
 _NEAR_FROM = np.array(list(_NEARNESS.values()), np.float32)[:, None, None]
 _NEAR_RAMP = 0.2
-_SENSE_GAP = 0.55
-_SENSE_RAMP = 0.3
 TOPIC_FEATURES = (
     *(f"{view}_interest" for view in _VIEWS),
     *(f"{view}_preference" for view in _VIEWS),
@@ -57,15 +55,30 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
     familiar = np.vecdot(weights, np.array([np.minimum(2 * counts, 1), np.log1p(counts)]))
 
     # Means blur a user with many interests, so also count the past clicks near each result.
-    near = np.clip((results @ personal.interests.T - _NEAR_FROM) / _NEAR_RAMP, 0, 1)
+    near = _ramp(results @ personal.interests.T, _NEAR_FROM, _NEAR_FROM + _NEAR_RAMP)
     clicks_near = (
         (near @ np.array([recent, lasting]).T).transpose(2, 0, 1).reshape(-1, len(results))
     )
     # Flat at first, so that one stray click counts for little.
     support = 0.5 * np.log1p(np.square(clicks_near / 1.5))
-    # Small differences within one topic are mostly noise. A wide gap tells two senses apart.
-    fit = 4 * matches[1:3]
-    senses = fit * np.clip((np.ptp(fit, axis=1, keepdims=True) - _SENSE_GAP) / _SENSE_RAMP, 0, 1)
+    senses = _sense_fit(matches[1:3], views[1:3].sum(1, keepdims=True))
     columns = np.vstack([4 * matches, 2 * familiar / (weights.sum(1) + 3), support, 2 * senses]).T
     lent = preferences[-1] + 0.5 * interests[-1]
     return Topics(columns - columns.mean(0), own + lent)
+
+
+def _sense_fit(fit: Floats, certainty: Floats) -> Floats:
+    """1 for the user's sense and 0 for the others, if `fit` tells senses apart; else zeros.
+
+    That takes several clicks and a wide gap, with some results foreign to the user. Differences
+    within one topic are mostly noise. `fit` is a mean cosine to past clicks times `certainty`.
+    """
+    cosines = fit / (certainty + 1e-6)
+    lowest = cosines.min(1, keepdims=True)
+    spread = cosines.max(1, keepdims=True) - lowest
+    strength = _ramp(certainty, 0.4, 0.7) * _ramp(spread, 0.18, 0.26) * _ramp(lowest, 0.3, 0.2)
+    return strength * _ramp((cosines - lowest) / (spread + 1e-6), 0.25, 0.65)
+
+
+def _ramp(values: Floats, none_at: float | Floats, full_at: float | Floats) -> Floats:
+    return np.minimum(np.maximum((values - none_at) / (full_at - none_at), 0), 1)

@@ -31,6 +31,10 @@ class Turn:
     has_clicked_result: bool
     """Whether the user had opened any of its results before."""
 
+    @property
+    def opened_pages(self) -> list[int]:
+        return [self.page.keys[click].page for click in self.search.clicks or []]
+
 
 @dataclass(frozen=True)
 class Replay:
@@ -66,7 +70,7 @@ def replay(
     log: Sequence[Search],
     model: Model,
     *,
-    at_split: Callable[[Personalizer], None] | None = None,
+    at_split: Callable[[Personalizer], object] | None = None,
     watch: Callable[[Iterable[Turn]], Iterable[Turn]] = iter,
 ) -> Replay:
     """`log` is sorted. `at_split` sees each user's host once, when the later half begins."""
@@ -88,7 +92,7 @@ def _replay_user(
     searches: list[tuple[int, Search]],
     model: Model,
     split: int,
-    at_split: Callable[[Personalizer], None] | None,
+    at_split: Callable[[Personalizer], object] | None,
 ) -> Iterator[Turn]:
     host = Personalizer(None, model)
     pages = [Page(search, model.lexicon) for search in _in_strict_order(s for _, s in searches)]
@@ -102,9 +106,10 @@ def _replay_user(
             follows = count + 1 < len(searches) and searches[count + 1][0] < split
             example = with_target(example, page, pages[count + 1] if follows else None)
         clicked_before = any(keys.page in opened for keys in page.keys)
-        yield Turn(index, user, search, page, example, count, clicked_before)
+        turn = Turn(index, user, search, page, example, count, clicked_before)
+        yield turn
         host.record(page.search)
-        opened.update(page.keys[click].page for click in search.clicks or [])
+        opened.update(turn.opened_pages)
     host.database.close()
 
 

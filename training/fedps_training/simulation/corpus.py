@@ -16,6 +16,8 @@ from fedps_protocol.errors import FedpsError
 _SMALLEST_TOPIC = 25
 _LARGEST_TOPIC = 600
 _SNIPPET_CHARACTERS = 200
+# People take an interest in things, such as animals, tools and food, not in "attribute".
+_CONCRETE_FIELDS = {"04", "05", "06", "08", "13", "15", "17", "18", "20", "21", "26", "27"}
 _GENERIC_SECTIONS = {"debug", "doc", "libdevel", "libs", "localization", "misc", "oldlibs"}
 
 
@@ -72,18 +74,22 @@ def _wordnet(folder: Path) -> Iterator[Document]:
             offset = synsets[offset].parent
 
     sizes = Counter(ancestor for offset in synsets for ancestor in lineage(offset))
+    last_gloss: dict[str, str] = {}
     for offset, synset in synsets.items():
         line_up = list(lineage(offset))
-        if len(line_up) < 4:
+        if len(line_up) < 4 or synset.field not in _CONCRETE_FIELDS:
             continue
         parent, grandparent = synsets[line_up[1]], synsets[line_up[2]]
         topic = next(ancestor for ancestor in line_up if sizes[ancestor] >= _SMALLEST_TOPIC)
         if sizes[topic] > _LARGEST_TOPIC:  # A leftover of a huge class such as "person".
             continue
         names = [*synset.names[:2], parent.names[0], grandparent.names[0]]
+        # One gloss is shorter than a real snippet, so a neighbour's goes with it.
+        snippet = f"{synset.gloss}. {last_gloss.get(topic, parent.gloss)}"
+        last_gloss[topic] = synset.gloss
         yield Document(
             f"{', '.join(synset.names[:2])} - {parent.names[0]}",
-            synset.gloss[:_SNIPPET_CHARACTERS],
+            snippet[:_SNIPPET_CHARACTERS],
             _terms([*names, *synset.names[0].split(), *_long_words(synset.gloss)[:4]]),
             f"wordnet {topic}",
             f"wordnet {synset.field}",

@@ -15,6 +15,8 @@ from fedps_training.simulation.web import LARGE_SITES, Indexes, Web
 START = datetime(2026, 1, 1, tzinfo=UTC)
 _WANTED_PAGE_STRENGTH = 4.5
 _WANTED_SENSE_STRENGTH = 4.0
+_WORTH_A_SECOND_CLICK = 3.5
+"""Nobody goes on to open a result that appeals this much less than their first."""
 
 Ranker = Callable[[Search], list[int]]
 
@@ -173,6 +175,8 @@ class _User:
         else:
             odds = appeal[shown] - self._my("position_bias") * np.log1p(np.arange(len(shown)))
             count = rng.geometric(1 - self._my("extra_clicks"))
-            positions = np.argsort(-(odds + rng.gumbel(size=len(shown))))[:count].tolist()
+            first, *others = np.argsort(-(odds + rng.gumbel(size=len(shown))))[:count].tolist()
+            worth_a_look = appeal[shown] > appeal[shown[first]] - _WORTH_A_SECOND_CLICK
+            positions = [first, *(position for position in others if worth_a_look[position])]
         search.clicks = shown[positions].tolist()
         return search

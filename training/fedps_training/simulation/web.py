@@ -70,7 +70,7 @@ class Web:
         homonyms = homonyms[self.fields[homonyms] != self.fields[goal]]
         others = rng.choice(homonyms if len(homonyms) else len(self.documents), rng.integers(1, 4))
         pages = [
-            rng.permutation(self.by_topic[self.topics[sense]])[:8] for sense in (goal, *others)
+            rng.permutation(self.by_topic[self.topics[sense]])[:5] for sense in (goal, *others)
         ]
         # The engine favours the popular meaning, which need not be the one wanted.
         popularity = np.concatenate([np.full(len(p), rng.normal(0, 0.6)) for p in pages])

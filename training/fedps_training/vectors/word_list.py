@@ -1,6 +1,7 @@
 """Which words the shipped table holds, and how common each is."""
 
 import gzip
+from collections.abc import Sequence
 from importlib.resources import files
 from itertools import islice
 
@@ -43,3 +44,14 @@ def common_words() -> dict[str, float]:
             discount = _SHARED_SPELLING_DISCOUNT if language != "en" and word.isascii() else 1
             frequencies[spelled[0]] = max(frequencies.get(spelled[0], 0), listed[word] * discount)
     return frequencies
+
+
+def estimate_frequencies(words: Sequence[str]) -> dict[str, float]:
+    """Shares of text for `words`, which come commonest first.
+
+    General frequencies are used where known: in a small corpus every word looks like a stop word.
+    Other words follow Zipf's law, trusted as far as the vocabulary is large.
+    """
+    known = common_words()
+    zipf = 0.1 * min(1, len(words) / 50_000)
+    return {word: known.get(word, zipf / rank) for rank, word in enumerate(words, 1)}

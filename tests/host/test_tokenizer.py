@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fedps_host.ranking.tokenizer import SPARE_ROWS
+
+
+def words(model, text):
+    tokenizer = model.lexicon.tokenizer
+    rows = tokenizer.encode(text, 50)
+    return [tokenizer.words[row] if row < len(tokenizer.words) else "?" for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Jaguar's ＣＡＲ_dealer!", ["jaguar", "s", "car", "dealer"]),
+        ("苹果手机的价格", ["苹果", "手机", "的", "价格"]),
+        ("蘋果手機iPhone價格", ["苹果", "手机", "iphone", "价格"]),
+        ("भारत सरकार", ["भारत", "सरकार"]),
+        ("Straße gardenhose zxqvjk", ["strasse", "garden", "hose", "?"]),
+    ],
+)
+def test_text_splits_into_words(model, text, expected):
+    assert words(model, text) == expected
+
+
+@given(st.text(st.characters(codec="utf-8")), st.integers(1, 50))
+def test_any_text_gives_rows_of_the_table(model, text, limit):
+    tokenizer = model.lexicon.tokenizer
+    rows = tokenizer.encode(text, limit)
+    assert len(rows) <= limit
+    assert all(0 < row < len(tokenizer.words) + SPARE_ROWS for row in rows)

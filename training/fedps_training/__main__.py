@@ -1,0 +1,4 @@
+from fedps_training.commands import main
+
+if __name__ == "__main__":
+    main()
