@@ -93,7 +93,8 @@ def test_other_scripts_and_languages_personalize_too(host, topic, query, car, an
 def test_one_stray_click_barely_moves_other_searches(host):
     host.import_searches([replace(history_about("wildlife")[3], clicks=[7])])
     others = [ambiguous_search(word, topic)[0] for word, topic in CASES]
-    others += [search(pages(topic)[0].title, results=pages(topic)) for topic in TOPICS]
+    without_that_page = [topic for topic in TOPICS if topic != "wildlife"]
+    others += [search(pages(topic)[0].title, results=pages(topic)) for topic in without_that_page]
     for other in others:
         order = host.rank(other)
         assert order[0] == 0

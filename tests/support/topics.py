@@ -25,13 +25,13 @@ TOPICS = {
         leopard cubs | The spotted predator hides her young in a den in the wild.""",
     "programming": """
         git rebase tutorial | Rewrite commits and merge branches in your source code repository.
-        javascript async await | Write asynchronous functions with promises, with examples.
+        javascript async await | Write asynchronous functions with promises, with code examples.
         sql join syntax | Query several database tables at once: a guide for developers.
-        compiler error undefined reference | Why the linker cannot find a function in a library.
+        compiler error undefined reference | Why the linker cannot find a library function.
         unit testing framework | Write automated tests for your software and debug failures.
         rest api design | Endpoints, JSON and authentication for web application servers.
         linux shell script | Loops, variables and command line arguments in bash programs.
-        sorting algorithms | Implement quicksort on arrays and lists in any programming language.""",
+        sorting algorithms | Implement quicksort on arrays in any programming language.""",
     "food": """
         banana bread recipe | Mix flour, sugar, butter and ripe bananas, then bake for an hour.
         how to cook rice | Rinse the grains, boil with water and steam until tender.

@@ -42,9 +42,11 @@ _TEXT_MIX = {
     "intent": 0.2,
 }
 # Simulated tastes are tidier than real ones.
-_TRUST_IN_TOPICS = 0.5
+_TRUST_IN_TOPICS = 0.25
 # A chosen prior: the wrong meaning on top costs a user more than the one click that the loss sees.
-_SENSE_EMPHASIS = {"recent_sense": 0.55, "lasting_sense": 0.25}
+_SENSE_EMPHASIS = {"recent_sense": 0.6, "lasting_sense": 0.3}
+# Simulated users repeat a query too seldom to teach this weight, which undoes early mistakes.
+_REPEAT_RATE, _REPEAT_RATE_WEIGHT = FEATURES.index("opened_rate_for_query"), 3.0
 _SHARED_WORDS = [FEATURES.index(name) for name in ("familiar_words", "frequent_words")]
 
 
@@ -71,6 +73,8 @@ def pretrain(model: Model, examples: Sequence[Example], *, seed: int) -> Floats:
         unpack(trainable)[name][_LEFT_TO_REAL_DATA] = False
     unpack(start)["text_mix"][:] = torch.tensor([_TEXT_MIX[name] for name in TEXT_SCORES])
     unpack(trainable)["text_mix"][:] = False
+    unpack(start)["feature_mix"][_REPEAT_RATE] = _REPEAT_RATE_WEIGHT
+    unpack(trainable)["feature_mix"][_REPEAT_RATE] = False
     # Unlike the corpus, people search in two languages, which share meaning but no words.
     varied = [_without_shared_words(e) if i % 3 == 0 else e for i, e in enumerate(examples)]
     values = fit(

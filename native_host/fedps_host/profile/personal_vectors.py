@@ -56,10 +56,10 @@ class PersonalVectors:
         places = self._typed.find(words)
         faded = self._fade(now, SEASON)
         scale = faded / (faded * self._typed.mass[places] + _DOUBT)
-        offsets: Floats = self._typed.vectors[places] * scale[..., None]
+        offsets = self._typed.vectors[places] * scale.astype(np.float32)[..., None]
         if len(self._start.words) > 1:
             offsets += self._start.vectors[self._start.find(words)]
-        return offsets
+        return np.asarray(offsets, np.float32)
 
     def has_offset(self, words: Rows) -> NDArray[np.bool_]:
         known: NDArray[np.bool_] = (self._typed.find(words) + self._start.find(words)) > 0

@@ -18,7 +18,7 @@ PAGE_FEATURES = (
     "opened_searches_ago",
     "opened_often",
     "opened_for_query",
-    "opened_often_for_query",
+    "opened_rate_for_query",
     "skipped_before",
     "skipped_since_opened",
     "skipped_for_query",
@@ -49,7 +49,8 @@ def click_features(page: Page, sightings: Sightings, lesson_times: NDArray[np.in
     section_opened, section_expected = on_other_pages(section)
     features = {name: np.minimum(own[name], 1) for name in names} | {
         "opened_often": _beyond_one(own["opened_before"]),
-        "opened_often_for_query": _beyond_one(own["opened_for_query"]),
+        # After many repeats every result has been opened, and only the rate tells them apart.
+        "opened_rate_for_query": np.log((own["query_opened"] + 5) / (own["query_expected"] + 5)),
         **{name: np.log1p(own[name]) for name in PAGE_FEATURES if name.startswith("skipped")},
         "site_just_opened": np.minimum(site["just_opened"] - own["just_opened"], 1),
         "site_lift": np.log((site_opened + 2) / (site_expected + 2)),
@@ -90,6 +91,8 @@ def _totals(
         "skipped_before": passed,
         "skipped_since_opened": skipped * (was_opened & (newer_opens == 0) & ~now),
         "skipped_for_query": passed * same_query,
+        "query_opened": returned * same_query * season,
+        "query_expected": seen["expected"] * (same_query & ~now) * season,
         "opened": opened * season,
         "expected": seen["expected"] * season,
     }

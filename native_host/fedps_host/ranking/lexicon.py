@@ -34,8 +34,8 @@ class Lexicon:
                 f"Cannot read the word vectors in {folder}: {error}", code="bad_model"
             ) from error
         rows = len(self.tokenizer.words) + SPARE_ROWS
-        found = (self._table.shape, self._table.dtype, self.weights.shape)
-        if found != ((rows, DIMENSIONS), np.int8, (rows,)):
+        found = (self._table.shape, self._table.dtype.name, self.weights.shape)
+        if found != ((rows, DIMENSIONS), "int8", (rows,)):
             raise FedpsError(
                 f"The word table in {folder} does not fit its vocabulary.", code="bad_model"
             )

@@ -61,7 +61,9 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
     )
     # Flat at first, so that one stray click counts for little.
     support = 0.5 * np.log1p(np.square(clicks_near / 1.5))
-    senses = _sense_fit(matches[1:3], views[1:3].sum(1, keepdims=True))
+    # Three or four words settle a query's meaning, whatever else the user cares about.
+    may_be_ambiguous = _ramp(query_weights.sum(), 3.0, 2.0)
+    senses = may_be_ambiguous * _sense_fit(matches[1:3], views[1:3].sum(1, keepdims=True))
     columns = np.vstack([4 * matches, 2 * familiar / (weights.sum(1) + 3), support, 2 * senses]).T
     lent = preferences[-1] + 0.5 * interests[-1]
     return Topics(columns - columns.mean(0), own + lent)
@@ -80,5 +82,6 @@ def _sense_fit(fit: Floats, certainty: Floats) -> Floats:
     return strength * _ramp((cosines - lowest) / (spread + 1e-6), 0.25, 0.65)
 
 
-def _ramp(values: Floats, none_at: float | Floats, full_at: float | Floats) -> Floats:
-    return np.minimum(np.maximum((values - none_at) / (full_at - none_at), 0), 1)
+def _ramp(values: Floats | np.floating, none_at: float | Floats, full_at: float | Floats) -> Floats:
+    ramp: Floats = np.minimum(np.maximum((values - none_at) / (full_at - none_at), 0), 1)
+    return ramp

@@ -22,6 +22,7 @@ from fedps_training.evaluation.lambdamart import lambdamart
 from fedps_training.evaluation.replay import Replay, replay, sort_log
 from fedps_training.federated import Options, federated_options, read_options, train_federated
 from fedps_training.fitting import fit
+from fedps_training.vectors.personal import start_from_own_log
 
 
 @click.command()
@@ -69,13 +70,10 @@ def evaluate(
         raise FedpsError(f"--plot needs a .png, .svg or .pdf in an existing folder, not {plot}.")
     options, model = read_options(federation, seed=seed), Model(model_folder)
     searches = sort_log(read_log(log))
-    at_split = None
-    if personal_start == "word2vec":
-        from fedps_training.vectors.personal import start_from_own_log as at_split
     lived = replay(
         searches,
         model,
-        at_split=at_split,
+        at_split=start_from_own_log if personal_start == "word2vec" else None,
         watch=lambda turns: progress(turns, "Replaying", len(searches)),
     )
     if not lived.scored:

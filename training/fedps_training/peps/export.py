@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -76,7 +77,8 @@ def _export(
         return function(dict(zip(shapes, inputs, strict=True)))
 
     # Tracing first turns the backward pass into ordinary operations that can be exported.
-    traced = make_fx(by_position, core_aten_decompositions(), tracing_mode="symbolic")(*sample)
+    decompositions: Any = core_aten_decompositions()
+    traced = make_fx(by_position, decompositions, tracing_mode="symbolic")(*sample)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
@@ -95,7 +97,8 @@ def _export(
 def _without_provenance(model: onnx.ModelProto) -> onnx.ModelProto:
     """Drop the stack traces, which are most of the file and name the builder's folders."""
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info]
+    for part in parts:
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
     return model

@@ -63,5 +63,5 @@ Named = dict[str, torch.Tensor]
 
 
 def unpack(weights: torch.Tensor) -> Named:
-    parts = weights.split([tensor.size for tensor in LAYOUT])  # type: ignore[no-untyped-call]
+    parts = torch.split(weights, [tensor.size for tensor in LAYOUT])
     return {t.name: part.view(t.shape) for t, part in zip(LAYOUT, parts, strict=True)}

@@ -48,7 +48,7 @@ def knrm(
     distance = cosines[:, None] - means
     # The floor keeps far kernels out of the slow subnormal range.
     kernels = torch.exp((distance * distance * sharpness).clamp(min=-30))
-    counts = (kernels * result_salience.flatten()).unflatten(-1, (count, length)).sum(-1)
+    counts = torch.unflatten(kernels * result_salience.flatten(), -1, (count, length)).sum(-1)
     pooled = query_salience / query_salience.sum().clamp(min=TINY) @ torch.log(1 + counts)
     return (w["kernel_weights"][:, None] @ (pooled - pooled.mean(-1, keepdim=True)))[:, 0].tanh()
 
@@ -57,13 +57,15 @@ def intent(w: Named, words: Tensor, mask: Tensor) -> Tensor:
     """A GRU's last state for each query of [steps, queries, dimensions], as a unit word vector."""
     size = w["gru_state"].shape[0]
     state = torch.zeros(words.shape[1], size)
-    gate_inputs, candidate_inputs = (words @ w["gru_input"] + w["gru_bias"]).split(2 * size, -1)
+    gate_inputs, candidate_inputs = torch.split(
+        words @ w["gru_input"] + w["gru_bias"], 2 * size, -1
+    )
     steps = zip(
         gate_inputs.unbind(), candidate_inputs.unbind(), mask[..., None].unbind(), strict=True
     )
     for gate_input, candidate_input, present in steps:
-        gate_state, candidate_state = (state @ w["gru_state"]).split(2 * size, -1)
-        reset, update = torch.sigmoid(gate_input + gate_state).split(size, -1)
+        gate_state, candidate_state = torch.split(state @ w["gru_state"], 2 * size, -1)
+        reset, update = torch.split(torch.sigmoid(gate_input + gate_state), size, -1)
         candidate = torch.tanh(candidate_input + reset * candidate_state)
         state = state + present * update * (candidate - state)
     return unit(state @ w["intent_out"])

@@ -65,8 +65,8 @@ def _wordnet(folder: Path) -> Iterator[Document]:
             head, _, gloss = line.partition(" | ")
             offset, field, _, count, *rest = head.split()
             names = [name.replace("_", " ") for name in rest[: 2 * int(count, 16) : 2]]
-            parent = re.search(r" @i? (\d+) n", head)
-            synsets[offset] = _Synset(names, gloss.strip(), parent and parent[1], field)
+            hypernym = re.search(r" @i? (\d+) n", head)
+            synsets[offset] = _Synset(names, gloss.strip(), hypernym and hypernym[1], field)
 
     def lineage(offset: str | None) -> Iterator[str]:
         while offset:
