@@ -29,9 +29,11 @@ def test_a_result_opened_on_two_earlier_days_comes_first(host, days, other_histo
     assert host.rank(search("q"))[0] == 6
 
 
-def test_the_page_just_read_does_not_stay_on_top(host):
-    host.import_searches([search("q", time=ago(minutes=2), clicks=[0])])
-    assert host.rank(search("q again", results=results_for("q")))[0] != 0
+def test_a_page_just_read_sinks_and_rises_the_next_day(host):
+    host.import_searches([search("q", time=ago(days=1, minutes=2), clicks=[2])])
+    again = search("q again", results=results_for("q"))
+    assert host.rank(replace(again, time=ago(days=1))).index(2) > 2
+    assert host.rank(again).index(2) < 2
 
 
 @pytest.mark.parametrize(("word", "topic"), CASES)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,22 @@ from fedps_host.commands.output import progress
 from fedps_host.ranking.example import Example
 from fedps_host.ranking.model import Model
 from fedps_host.ranking.training import batch_gradient, batches
-from fedps_protocol.weights import Floats, Group
+from fedps_protocol.weights import GROUPS, Floats
 
-_LEARNING_RATES: dict[Group, float] = {"mix": 0.04, "features": 0.02, "text": 0.004, "words": 0.004}
-_PULLS: dict[Group, float] = {"mix": 5, "features": 30, "text": 10, "words": 30}
-"""The precision of a Gaussian prior around the start: a small log moves the weights less."""
-_EPOCHS = 6
+
+class Recipe(NamedTuple):
+    """Rates and pulls are given for each of `GROUPS`."""
+
+    epochs: int
+    rates: tuple[float, ...]
+    pulls: tuple[float, ...]
+    """The precision of a Gaussian prior around the start: a small log moves the weights less."""
+
+
+FROM_SCRATCH = Recipe(3, rates=(0.04, 0.02, 0.004, 0.004), pulls=(5, 30, 10, 30))
+FINE_TUNING = Recipe(6, rates=(0.02, 0.01, 0.001, 0.001), pulls=(5, 30, 60, 200))
+"""Held closer, or the text layers learn a small log's pages by heart."""
+
 _BATCH_SIZE = 64
 _FEWEST_STEPS = 100
 
@@ -26,17 +37,15 @@ def fit(
     examples: Sequence[Example],
     *,
     seed: int,
-    epochs: int = _EPOCHS,
+    recipe: Recipe = FINE_TUNING,
     trainable: NDArray[np.bool_] | None = None,
 ) -> Floats:
     """Adam on the host's own gradient graph, with a rate that falls to zero."""
     if not examples:
         return start
-    layout = model.manifest.layout
-    rates, pulls = (
-        np.repeat([table[t.group] for t in layout], [t.size for t in layout]).astype(np.float32)
-        for table in (_LEARNING_RATES, _PULLS)
-    )
+    layout, epochs = model.manifest.layout, recipe.epochs
+    groups = np.repeat([GROUPS.index(t.group) for t in layout], [t.size for t in layout])
+    rates, pulls = np.array([recipe.rates, recipe.pulls], np.float32)[:, groups]
     batch_size = max(1, min(_BATCH_SIZE, epochs * len(examples) // _FEWEST_STEPS))
     steps = epochs * math.ceil(len(examples) / batch_size)
     stream = batches(

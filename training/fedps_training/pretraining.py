@@ -8,12 +8,12 @@ import torch
 
 from fedps_host.commands.output import progress
 from fedps_host.personalizer import Personalizer
-from fedps_host.ranking.example import FEATURES, TEXT_SCORES, Example
+from fedps_host.ranking.example import CONTEXT, FEATURES, TEXT_SCORES, Example
 from fedps_host.ranking.model import Model
 from fedps_host.ranking.relevance_features import RELEVANCE_FEATURES
 from fedps_host.ranking.topic_features import TOPIC_FEATURES
 from fedps_protocol.weights import Floats, random_weights
-from fedps_training.fitting import fit
+from fedps_training.fitting import FROM_SCRATCH, fit
 from fedps_training.peps.layout import LAYOUT, unpack
 from fedps_training.simulation import Habits, Web, simulate_user
 
@@ -30,7 +30,6 @@ ENTHUSIASTS = Habits(
 """New users with one interest, whose searches teach what an ambiguous word means to them."""
 
 _EXAMPLES_PER_USER = 80
-_EPOCHS = 3
 # What these say of the simulated engine's mistakes is no guide to a real engine's.
 _LEFT_TO_REAL_DATA = [FEATURES.index(f) for f in RELEVANCE_FEATURES if f != "names_the_site"]
 # Given more say, the text layers learn the corpus's quirks, and harm real lists.
@@ -43,8 +42,10 @@ _TEXT_MIX = {
 }
 # Simulated tastes are tidier than real ones.
 _TRUST_IN_TOPICS = 0.25
+# Within a task every result resembles the last click, so the engine's order gets more say.
+_CAUTION_IN_A_SITTING = 0.3
 # A chosen prior: the wrong meaning on top costs a user more than the one click that the loss sees.
-_SENSE_EMPHASIS = {"recent_sense": 0.6, "lasting_sense": 0.3}
+_SENSE_EMPHASIS = {"recent_sense": 0.8, "lasting_sense": 0.2}
 # Simulated users repeat a query too seldom to teach this weight, which undoes early mistakes.
 _REPEAT_RATE, _REPEAT_RATE_WEIGHT = FEATURES.index("opened_rate_for_query"), 3.0
 _SHARED_WORDS = [FEATURES.index(name) for name in ("familiar_words", "frequent_words")]
@@ -78,12 +79,14 @@ def pretrain(model: Model, examples: Sequence[Example], *, seed: int) -> Floats:
     # Unlike the corpus, people search in two languages, which share meaning but no words.
     varied = [_without_shared_words(e) if i % 3 == 0 else e for i, e in enumerate(examples)]
     values = fit(
-        model, start.numpy(), varied, seed=seed, epochs=_EPOCHS, trainable=trainable.numpy()
+        model, start.numpy(), varied, seed=seed, recipe=FROM_SCRATCH, trainable=trainable.numpy()
     )
     mix = unpack(torch.from_numpy(values))["feature_mix"]
     for name in TOPIC_FEATURES:
         column = FEATURES.index(name)
         mix[column] = _TRUST_IN_TOPICS * mix[column] + _SENSE_EMPHASIS.get(name, 0)
+    slopes = unpack(torch.from_numpy(values))["rank_slope_by_context"]
+    slopes[CONTEXT.index("in_session")] += _CAUTION_IN_A_SITTING
     return values
 
 

@@ -55,7 +55,8 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
     familiar = np.vecdot(weights, np.array([np.minimum(2 * counts, 1), np.log1p(counts)]))
 
     # Means blur a user with many interests, so also count the past clicks near each result.
-    near = _ramp(results @ personal.interests.T, _NEAR_FROM, _NEAR_FROM + _NEAR_RAMP)
+    closeness = results @ personal.interests.T
+    near = _ramp(closeness, _NEAR_FROM, _NEAR_FROM + _NEAR_RAMP)
     clicks_near = (
         (near @ np.array([recent, lasting]).T).transpose(2, 0, 1).reshape(-1, len(results))
     )
@@ -63,22 +64,25 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
     support = 0.5 * np.log1p(np.square(clicks_near / 1.5))
     # Three or four words settle a query's meaning, whatever else the user cares about.
     may_be_ambiguous = _ramp(query_weights.sum(), 3.0, 2.0)
-    senses = may_be_ambiguous * _sense_fit(matches[1:3], views[1:3].sum(1, keepdims=True))
+    senses = may_be_ambiguous * _sense_fit(closeness, views[1:3])
     columns = np.vstack([4 * matches, 2 * familiar / (weights.sum(1) + 3), support, 2 * senses]).T
     lent = preferences[-1] + 0.5 * interests[-1]
     return Topics(columns - columns.mean(0), own + lent)
 
 
-def _sense_fit(fit: Floats, certainty: Floats) -> Floats:
-    """1 for the user's sense and 0 for the others, if `fit` tells senses apart; else zeros.
+def _sense_fit(closeness: Floats, views: Floats) -> Floats:
+    """For each view: 1 for the user's sense and 0 for the others, or zeros if there is just one.
 
-    That takes several clicks and a wide gap, with some results foreign to the user. Differences
-    within one topic are mostly noise. `fit` is a mean cosine to past clicks times `certainty`.
+    Two senses take several clicks and a wide gap, with some results foreign to the user.
+    Differences within one topic are mostly noise.
     """
-    cosines = fit / (certainty + 1e-6)
+    certainty = views.sum(1, keepdims=True)
+    # A cubic mean, so that the user's other interests do not drown the one that matches.
+    alike = np.maximum(closeness, 0)
+    cosines = np.cbrt(views @ (alike * alike * alike).T / (certainty + 1e-6))
     lowest = cosines.min(1, keepdims=True)
     spread = cosines.max(1, keepdims=True) - lowest
-    strength = _ramp(certainty, 0.4, 0.7) * _ramp(spread, 0.18, 0.26) * _ramp(lowest, 0.3, 0.2)
+    strength = _ramp(certainty, 0.4, 0.7) * _ramp(spread, 0.18, 0.26) * _ramp(lowest, 0.34, 0.25)
     return strength * _ramp((cosines - lowest) / (spread + 1e-6), 0.25, 0.65)
 
 
