@@ -121,7 +121,15 @@ def test_a_log_with_nothing_to_score_says_so(tmp_path):
     assert result.exit_code == 1 and "no search with a click" in result.stderr
 
 
-@pytest.mark.parametrize(("name", "least"), [("lastfm-tags", 0.605), ("thuir-zh", 0.570)])
-def test_the_shipped_weights_hold_their_figures_on_real_logs(shared, name, least):
+def shipped_figures(shared, name):
     report = evaluate(shared / "logs" / f"{name}.jsonl.gz", "--no-lambdamart", "--json")
-    assert json.loads(report)["rankers"]["PEPS"]["all"]["map"] >= least
+    return json.loads(report)["rankers"]["PEPS"]["all"]
+
+
+def test_the_shipped_weights_help_users_with_lasting_interests(shared):
+    assert shipped_figures(shared, "lastfm-tags")["map"] >= 0.605
+
+
+def test_the_shipped_weights_do_no_clear_harm_to_a_real_engines_lists(shared):
+    gain = shipped_figures(shared, "thuir-zh")["gain"]
+    assert gain["high"] > 0 and gain["low"] > -0.015
