@@ -21,7 +21,7 @@ from fedps_host.history.records import Search
 from fedps_host.history.store import EARLIEST, History, Stored
 from fedps_host.history.text import plain
 from fedps_host.profile.personal_vectors import START_OFFSET
-from fedps_host.profile.store import PROFILE_FORMAT, Profile
+from fedps_host.profile.store import Profile
 from fedps_host.ranking.example import Example, build_example, can_teach, with_target
 from fedps_host.ranking.model import Model
 from fedps_host.ranking.model_choice import ModelChoice
@@ -71,7 +71,7 @@ class Personalizer:
         """The model's order. `controls.arrangement` adds the user's settings and rules."""
         with self.database.reading():
             model, weights, _ = self._choice.current()
-            if len(search.results) < 2 or not self._profile_fits(model):
+            if len(search.results) < 2 or not self.profile.is_for(model.identity):
                 return list(range(len(search.results)))
             example = build_example(Page(search, model.lexicon), self.profile)
         return model.order(weights.values, at_strength(example, strength))
@@ -100,7 +100,7 @@ class Personalizer:
     def prepare(self) -> None:
         """Do now what the next ranking would otherwise have to do, or do without."""
         self.forget_expired()
-        if not self._profile_fits(self.model):
+        if not self.profile.is_for(self.model.identity):
             with self.database.writing():
                 self._fit_profile()
         with self.database.reading():
@@ -217,22 +217,14 @@ class Personalizer:
     def _unlearn(self, stored: Stored, model: Model) -> None:
         self.profile.unlearn(stored.number, Page(stored.search, model.lexicon))
 
-    def _profile_fits(self, model: Model) -> bool:
-        return bool(self.database.state("profile_for") == _profile_stamp(model))
-
     def _fit_profile(self) -> Model:
         """Rebuild the profile if it was made with other word vectors than the model's."""
         model = self.model
-        if not self._profile_fits(model):
-            self.profile.clear()
+        if not self.profile.is_for(model.identity):
+            self.profile.restart_for(model.identity)
             for stored in self.history.between():
                 self._learn(stored, model)
-            self.database.set_state("profile_for", _profile_stamp(model))
         return model
-
-
-def _profile_stamp(model: Model) -> str:
-    return f"{PROFILE_FORMAT}:{model.identity}"
 
 
 def _complete(search: Search, search_id: str) -> Search:

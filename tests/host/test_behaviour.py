@@ -29,10 +29,11 @@ def test_a_result_opened_on_two_earlier_days_comes_first(host, days, other_histo
     assert host.rank(search("q"))[0] == 6
 
 
-def test_a_page_just_read_sinks_and_rises_the_next_day(host):
+def test_a_page_just_read_loses_ground_and_rises_the_next_day(host, model):
     host.import_searches([search("q", time=ago(days=1, minutes=2), clicks=[2])])
     again = search("q again", results=results_for("q"))
-    assert host.rank(replace(again, time=ago(days=1))).index(2) > 2
+    scores = model.score(host.weights.values, host.example(replace(again, time=ago(days=1))))
+    assert scores[2] < scores[3:5].min()
     assert host.rank(again).index(2) < 2
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +24,33 @@ class Recipe(NamedTuple):
     """The precision of a Gaussian prior around the start: a small log moves the weights less."""
 
 
-FROM_SCRATCH = Recipe(3, rates=(0.04, 0.02, 0.004, 0.004), pulls=(5, 30, 10, 30))
-FINE_TUNING = Recipe(6, rates=(0.02, 0.01, 0.001, 0.001), pulls=(5, 30, 60, 200))
-"""Held closer, or the text layers learn a small log's pages by heart."""
+_FROM_SCRATCH = Recipe(3, rates=(0.04, 0.02, 0.004, 0.004), pulls=(5, 30, 10, 30))
+_FINE_TUNING = Recipe(7, rates=(0.1, 0.03, 0.0006, 0.0006), pulls=(1, 10, 60, 200))
+"""The text layers are held close, or they learn a small log's pages by heart."""
 
 _BATCH_SIZE = 64
 _FEWEST_STEPS = 100
+_PERIODS = 5
+_SHARES = (0, 0.25, 0.5, 0.75, 1)
+
+
+def fine_tune(model: Model, start: Floats, examples: Sequence[Example], *, seed: int) -> Floats:
+    """Move from `start` only as far as helps in periods that training did not see.
+
+    Users of one period search for the same things, so holding out users would reward learning
+    those things by heart. Each period is held out in turn, and the changes are averaged.
+    """
+    ordered = sorted(examples, key=lambda example: example.time)
+    ends = [len(ordered) * period // _PERIODS for period in range(_PERIODS + 1)]
+    changes, losses = [], np.zeros(len(_SHARES))
+    for first, end in pairwise(ends):
+        others = ordered[:first] + ordered[end:]
+        changes.append(fit(model, start, others, seed=seed + first, recipe=_FINE_TUNING) - start)
+        for place, share in enumerate(_SHARES):
+            values = start + share * changes[-1]
+            losses[place] += sum(model.gradient(values, e)[0] for e in ordered[first:end])
+    tuned: Floats = start + _SHARES[losses.argmin()] * np.mean(changes, 0)
+    return tuned
 
 
 def fit(
@@ -37,7 +59,7 @@ def fit(
     examples: Sequence[Example],
     *,
     seed: int,
-    recipe: Recipe = FINE_TUNING,
+    recipe: Recipe = _FROM_SCRATCH,
     trainable: NDArray[np.bool_] | None = None,
 ) -> Floats:
     """Adam on the host's own gradient graph, with a rate that falls to zero."""

@@ -13,7 +13,7 @@ from fedps_host.ranking.model import Model
 from fedps_host.ranking.relevance_features import RELEVANCE_FEATURES
 from fedps_host.ranking.topic_features import TOPIC_FEATURES
 from fedps_protocol.weights import Floats, random_weights
-from fedps_training.fitting import FROM_SCRATCH, fit
+from fedps_training.fitting import fit
 from fedps_training.peps.layout import LAYOUT, unpack
 from fedps_training.simulation import Habits, Web, simulate_user
 
@@ -31,7 +31,11 @@ ENTHUSIASTS = Habits(
 
 _EXAMPLES_PER_USER = 80
 # What these say of the simulated engine's mistakes is no guide to a real engine's.
-_LEFT_TO_REAL_DATA = [FEATURES.index(f) for f in RELEVANCE_FEATURES if f != "names_the_site"]
+_LEFT_TO_REAL_DATA = [
+    FEATURES.index(name)
+    for name in (*RELEVANCE_FEATURES, "opened_and_relevant")
+    if name != "names_the_site"
+]
 # Given more say, the text layers learn the corpus's quirks, and harm real lists.
 _TEXT_MIX = {
     "global": 0.05,
@@ -48,7 +52,9 @@ _CAUTION_IN_A_SITTING = 0.3
 _SENSE_EMPHASIS = {"recent_sense": 0.8, "lasting_sense": 0.2}
 # Simulated users repeat a query too seldom to teach this weight, which undoes early mistakes.
 _REPEAT_RATE, _REPEAT_RATE_WEIGHT = FEATURES.index("opened_rate_for_query"), 3.0
-_SHARED_WORDS = [FEATURES.index(name) for name in ("familiar_words", "frequent_words")]
+_SHARED_WORDS = [
+    FEATURES.index(f"{kind}_words") for kind in ("familiar", "frequent", "searched", "liked")
+]
 
 
 def simulate_examples(model: Model, web: Web, *, users: int, seed: int) -> list[Example]:
@@ -78,9 +84,7 @@ def pretrain(model: Model, examples: Sequence[Example], *, seed: int) -> Floats:
     unpack(trainable)["feature_mix"][_REPEAT_RATE] = False
     # Unlike the corpus, people search in two languages, which share meaning but no words.
     varied = [_without_shared_words(e) if i % 3 == 0 else e for i, e in enumerate(examples)]
-    values = fit(
-        model, start.numpy(), varied, seed=seed, recipe=FROM_SCRATCH, trainable=trainable.numpy()
-    )
+    values = fit(model, start.numpy(), varied, seed=seed, trainable=trainable.numpy())
     mix = unpack(torch.from_numpy(values))["feature_mix"]
     for name in TOPIC_FEATURES:
         column = FEATURES.index(name)

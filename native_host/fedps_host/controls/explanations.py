@@ -8,11 +8,12 @@ import msgspec
 import numpy as np
 
 from fedps_host.controls.arrangement import Arrangement
-from fedps_host.controls.lessons import Lessons, Words, latest_lessons, name_topic
+from fedps_host.controls.lessons import Words, name_topic
 from fedps_host.controls.rules import Rule
 from fedps_host.controls.strength import at_strength
 from fedps_host.history.records import Search
 from fedps_host.personalizer import Personalizer
+from fedps_host.profile.lesson import Lessons
 from fedps_host.ranking.click_features import PAGE_FEATURES, SITE_FEATURES
 from fedps_host.ranking.example import FEATURES, Example
 from fedps_host.ranking.page import Page
@@ -69,7 +70,7 @@ def explain(personalizer: Personalizer, search: Search, arrangement: Arrangement
         page = Page(search, personalizer.model.lexicon)
         example = at_strength(personalizer.example(search), personalizer.settings.get().strength)
         effects = dict(_effects(personalizer, example)) if example.is_personal else {}
-        _, lessons = latest_lessons(personalizer.database, page.time)
+        _, lessons = personalizer.profile.latest_lessons(page.time)
         # Measured among the results that no rule placed, which are those that the model moved.
         free = [i for i in order if not (rule := rules[i]) or rule.action == "allow"]
         climbs = {index: was - free.index(index) for was, index in enumerate(sorted(free))}

@@ -5,14 +5,7 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 
-from fedps_host.controls.lessons import (
-    SAME_TOPIC,
-    Words,
-    are_about,
-    latest_lessons,
-    name_topic,
-    read_lessons,
-)
+from fedps_host.controls.lessons import SAME_TOPIC, Words, are_about, name_topic
 from fedps_host.history.text import plain
 from fedps_host.personalizer import Personalizer
 from fedps_host.profile.ages import SEASON, fade
@@ -57,7 +50,7 @@ def remove_interests(personalizer: Personalizer, topics: Iterable[Iterable[str]]
         lexicon = personalizer.model.lexicon
         affected = [
             numbers[place]
-            for numbers, lessons in read_lessons(personalizer.database)
+            for numbers, lessons in personalizer.profile.lessons()
             for place in np.flatnonzero(are_about(lessons, new, lexicon))
         ]
         personalizer.relearn(affected)
@@ -88,7 +81,7 @@ def _learned(personalizer: Personalizer) -> list[Interest]:
     """Takes the densest cluster of recent clicks, names it, sets it aside, and repeats."""
     with personalizer.database.reading():
         lexicon = personalizer.model.lexicon
-        numbers, lessons = latest_lessons(personalizer.database)
+        numbers, lessons = personalizer.profile.latest_lessons()
         if not numbers:
             return []
         vectors = lessons["interest"].astype(np.float32)
@@ -113,7 +106,7 @@ def _learned(personalizer: Personalizer) -> list[Interest]:
 
 
 def _unlearned(personalizer: Personalizer) -> list[int]:
-    learned = {number for numbers, _ in read_lessons(personalizer.database) for number in numbers}
+    learned = {number for numbers, _ in personalizer.profile.lessons() for number in numbers}
     history = personalizer.history
     return [
         number

@@ -1,43 +1,23 @@
 """The profile's lessons, read as topics that have names."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fedps_host.history.store import LATEST
 from fedps_host.profile.attention import outcome
-from fedps_host.profile.lesson import LESSON, draw_lesson
+from fedps_host.profile.lesson import Lessons, draw_lesson
 from fedps_host.ranking.lexicon import Lexicon, Rows, unit
 from fedps_host.ranking.page import Page
-from fedps_host.storage.database import Database
 from fedps_protocol.weights import Floats
 
-Lessons = NDArray[np.void]
 Words = tuple[str, ...]
 
 SAME_TOPIC = 0.5
 """The least cosine between what was opened and a topic that it belongs to."""
-_BATCH = 1000
 _TOPIC_TOKENS = 50
-
-
-def read_lessons(database: Database, before: int = LATEST) -> Iterator[tuple[list[int], Lessons]]:
-    """Batches of lessons with the numbers of their searches, newest first."""
-    rows = database.execute(
-        "SELECT search, data FROM lessons_by_time JOIN lessons ON lessons.row = lesson "
-        "WHERE time < ? ORDER BY time DESC, search DESC",
-        before,
-    )
-    while batch := rows.fetchmany(_BATCH):
-        numbers, data = zip(*batch, strict=True)
-        yield list(numbers), np.frombuffer(b"".join(data), LESSON)
-
-
-def latest_lessons(database: Database, before: int = LATEST) -> tuple[list[int], Lessons]:
-    return next(read_lessons(database, before), ([], np.zeros(0, LESSON)))
 
 
 def are_about(lessons: Lessons, topics: Sequence[Words], lexicon: Lexicon) -> NDArray[np.bool_]:

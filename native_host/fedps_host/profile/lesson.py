@@ -14,6 +14,7 @@ from fedps_protocol.weights import Floats
 
 _TYPED_WORDS = 6
 _READ_WORDS = 32
+_TELLING_WORDS = 32
 _RESULTS = 10
 _STOP_WORD_WEIGHT = 0.3
 """Words that weigh less never enter the personal vocabulary."""
@@ -28,6 +29,9 @@ LESSON = np.dtype(
         ("preference", "<f2", DIMENSIONS),
         ("typed", "<i4", _TYPED_WORDS),
         ("read", "<i4", _READ_WORDS),
+        # The words whose results drew most, or fewest, clicks beyond what position explains.
+        ("telling", "<i4", _TELLING_WORDS),
+        ("surplus", "<f2", _TELLING_WORDS),
         # Whether the engine's top result alone was opened; -1 if ranks are unknown.
         ("took_top", "i1"),
         # The opened and the most prominent results, from which habits are estimated.
@@ -37,6 +41,7 @@ LESSON = np.dtype(
         ("expected", "<f2", _RESULTS),
     ]
 )
+Lessons = NDArray[np.void]
 
 
 def draw_lesson(page: Page, outcome: Outcome) -> NDArray[np.void]:
@@ -56,12 +61,25 @@ def draw_lesson(page: Page, outcome: Outcome) -> NDArray[np.void]:
         # vector. For a user who clicks by position alone it averages zero.
         lesson["preference"] = (opened - expected) @ page.result_vectors / opened.sum()
         lesson["took_top"] = opened[0] == opened.sum()
+        telling, surplus = _telling_words(page.result_words, opened - expected, weights)
+        _fill(lesson["telling"], telling.tolist())
+        _fill(lesson["surplus"], surplus.tolist())
     kept = np.argsort(-2 * opened - expected, kind="stable")[:_RESULTS]
     _fill(lesson["pages"], [page.keys[i].page & 0xFFFFFFFF for i in kept])
     _fill(lesson["sites"], [page.keys[i].site & 0xFFFFFFFF for i in kept])
     _fill(lesson["opened"], opened[kept].tolist())
     _fill(lesson["expected"], expected[kept].tolist())
     return lesson
+
+
+def _telling_words(texts: Rows, surplus: Floats, weights: Floats) -> tuple[Rows, Floats]:
+    """Each word with the sum of `surplus` over the texts that have it, the largest first."""
+    texts = np.sort(texts)
+    counted = (np.diff(texts, prepend=-1) > 0) & (weights[texts] >= _STOP_WORD_WEIGHT)
+    words, places = np.unique(texts[counted], return_inverse=True)
+    sums = np.bincount(places, surplus[counted.nonzero()[0]]).astype(np.float32)
+    largest = np.argsort(-abs(sums) * weights[words], kind="stable")[:_TELLING_WORDS]
+    return words[largest], sums[largest]
 
 
 def _content_words(words: Rows, weights: Floats) -> list[int]:

@@ -14,6 +14,7 @@ from fedps_protocol.weights import Floats
 START_OFFSET = np.dtype([("word", "<i4"), ("offset", "<f2", DIMENSIONS)])
 _DOUBT = 1.0
 """As if each word had this many more lessons that said nothing, so one click moves it little."""
+_DOUBT_IN_LIKING = 3.0
 
 
 class WordSums(NamedTuple):
@@ -43,12 +44,14 @@ class PersonalVectors:
         # Exponential decay factors: sum as of the newest lesson, and fade the sum on reading.
         ages = self.newest - self.times
         steps = self.preferences + 0.5 * self.interests
-        self._typed = _sum_by_word(lessons["typed"], fade(ages, SEASON), steps)
-        self._read = _sum_by_word(lessons["read"], fade(ages, YEAR), steps[:, :0])
+        season, year = fade(ages, SEASON)[:, None], fade(ages, YEAR)[:, None]
+        self._typed = _sum_by_word(lessons["typed"], season, steps)
+        self._read = _sum_by_word(lessons["read"], year)
+        surplus = lessons["surplus"] * year
+        self._liked = _sum_by_word(lessons["telling"], surplus)
+        self._told = _sum_by_word(lessons["telling"], abs(surplus))
         self._start = _sum_by_word(
-            start["word"][:, None],
-            np.ones(len(start), np.float32),
-            start["offset"].astype(np.float32),
+            start["word"][:, None], np.ones((len(start), 1), np.float32), start["offset"]
         )
 
     def offsets(self, words: Rows, now: int) -> Floats:
@@ -70,22 +73,33 @@ class PersonalVectors:
         counts: Floats = self._read.mass[self._read.find(words)] * self._fade(now, YEAR)
         return counts
 
+    def times_typed(self, words: Rows, now: int) -> Floats:
+        counts: Floats = self._typed.mass[self._typed.find(words)] * self._fade(now, SEASON)
+        return counts
+
+    def liking(self, words: Rows, now: int) -> Floats:
+        """From -1 for a word whose results the user always passes over, to 1."""
+        places, faded = self._liked.find(words), self._fade(now, YEAR)
+        liking: Floats = self._liked.mass[places] / (
+            self._told.mass[places] + _DOUBT_IN_LIKING / faded
+        )
+        return liking
+
     def _fade(self, now: int, half_life: int) -> float:
         return float(fade(np.array(now - self.newest), half_life))
 
 
-def _sum_by_word(words: Rows, weights: Floats, vectors: Floats) -> WordSums:
-    """`words` has a padded row for each entry of `weights` and `vectors`."""
+def _sum_by_word(words: Rows, weights: Floats, vectors: Floats | None = None) -> WordSums:
+    """`words` has a padded row for each lesson, and `weights` one for each lesson or word."""
     lesson, slot = np.nonzero(words)
-    held = words[lesson, slot]
-    by_word = np.argsort(held, kind="stable")
-    # A leading padding entry of no weight gives the zeros that unknown words find.
-    held, lesson = np.append(PADDING, held[by_word]), np.append(len(weights), lesson[by_word])
-    weights = np.append(weights, np.float32(0))[lesson]
-    vectors = np.vstack([vectors, np.zeros((1, vectors.shape[1]), np.float32)])[lesson]
-    starts = np.flatnonzero(np.diff(held, prepend=-1))
-    return WordSums(
-        held[starts].astype(np.int32),
-        np.add.reduceat(weights, starts),
-        np.add.reduceat(vectors * weights[:, None], starts),
-    )
+    # A leading padding entry gives the zeros that unknown words find.
+    held, places = np.unique(np.append(PADDING, words[lesson, slot]), return_inverse=True)
+    weights = np.broadcast_to(weights, words.shape)[lesson, slot]
+    mass = np.bincount(places[1:], weights, len(held)).astype(np.float32)
+    if vectors is None:
+        return WordSums(held.astype(np.int32), mass, np.zeros(0, np.float32))
+    by_word = np.argsort(places[1:], kind="stable")
+    starts = np.flatnonzero(np.diff(places[1:][by_word], prepend=0))
+    sums = np.zeros((len(held), DIMENSIONS), np.float32)
+    sums[1:] = np.add.reduceat(vectors[lesson[by_word]] * weights[by_word, None], starts)
+    return WordSums(held.astype(np.int32), mass, sums)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,14 @@ from numpy.typing import NDArray
 
 from fedps_host.history.store import LATEST
 from fedps_host.profile.attention import outcome
-from fedps_host.profile.lesson import LESSON, draw_lesson
+from fedps_host.profile.lesson import LESSON, Lessons, draw_lesson
 from fedps_host.profile.personal_vectors import START_OFFSET, PersonalVectors
 from fedps_host.profile.sightings import Sightings
 from fedps_host.ranking.page import Page
 from fedps_host.storage.database import Database
 from fedps_host.storage.erasable import ErasableTable
 
-PROFILE_FORMAT = 1
+PROFILE_FORMAT = 2
 """Raise it when keys, sightings or lessons change: stored profiles are then rebuilt."""
 LESSONS_IN_USE = 1000
 """The personal vectors sum so many of the latest lessons, so ranking time is bounded."""
@@ -36,6 +37,14 @@ class Profile:
         self._lessons = ErasableTable(database, "lessons")
         self._start_offsets = ErasableTable(database, "start_offsets")
         self._kept: _Kept | None = None
+
+    def is_for(self, model_identity: str) -> bool:
+        """Whether it has this format, and was made with that model's word vectors."""
+        return self._stamp() == f"{PROFILE_FORMAT}:{model_identity}"
+
+    def restart_for(self, model_identity: str) -> None:
+        self.clear()
+        self._database.set_state("profile_for", f"{PROFILE_FORMAT}:{model_identity}")
 
     def learn(self, number: int, page: Page) -> None:
         if not page.search.results:
@@ -78,21 +87,32 @@ class Profile:
         if kept and kept.revision == revision and kept.vectors.newest < before <= kept.until:
             return kept.vectors
         start = self._database.value("SELECT data FROM start_offsets") or b""
-        vectors = PersonalVectors(self._lessons_before(before), np.frombuffer(start, START_OFFSET))
+        _, lessons = self.latest_lessons(before)
+        vectors = PersonalVectors(lessons[::-1], np.frombuffer(start, START_OFFSET))
         until = self._database.value(
             "SELECT min(time) FROM lessons_by_time WHERE time >= ?", before
         )
         self._kept = _Kept(revision, vectors, LATEST if until is None else until)
         return vectors
 
-    def _lessons_before(self, before: int) -> NDArray[np.void]:
+    def lessons(self, before: int = LATEST) -> Iterator[tuple[list[int], Lessons]]:
+        """Batches of lessons with the numbers of their searches, newest first."""
+        if not self._stamp().startswith(f"{PROFILE_FORMAT}:"):
+            return  # After an upgrade they are unreadable until the rebuild ends.
         rows = self._database.execute(
-            "SELECT data FROM lessons_by_time JOIN lessons ON lessons.row = lesson "
-            "WHERE time < ? ORDER BY time DESC, search DESC LIMIT ?",
+            "SELECT search, data FROM lessons_by_time JOIN lessons ON lessons.row = lesson "
+            "WHERE time < ? ORDER BY time DESC, search DESC",
             before,
-            LESSONS_IN_USE,
-        ).fetchall()
-        return np.frombuffer(b"".join(data for (data,) in reversed(rows)), LESSON)
+        )
+        while batch := rows.fetchmany(LESSONS_IN_USE):
+            numbers, data = zip(*batch, strict=True)
+            yield list(numbers), np.frombuffer(b"".join(data), LESSON)
+
+    def latest_lessons(self, before: int = LATEST) -> tuple[list[int], Lessons]:
+        return next(self.lessons(before), ([], np.zeros(0, LESSON)))
+
+    def _stamp(self) -> str:
+        return str(self._database.state("profile_for"))
 
     def _mark_changed(self) -> None:
         # Random, because a counter could repeat after a rollback.

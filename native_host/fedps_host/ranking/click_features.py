@@ -19,6 +19,7 @@ PAGE_FEATURES = (
     "opened_often",
     "opened_for_query",
     "opened_rate_for_query",
+    "opened_and_relevant",
     "skipped_before",
     "skipped_since_opened",
     "skipped_for_query",
@@ -28,7 +29,9 @@ SITE_FEATURES = ("site_just_opened", "site_lift", "site_chosen_often", "section_
 Columns = dict[str, Floats]
 
 
-def click_features(page: Page, sightings: Sightings, lesson_times: NDArray[np.int64]) -> Floats:
+def click_features(
+    page: Page, sightings: Sightings, lesson_times: NDArray[np.int64], relevance: Floats
+) -> Floats:
     """A row for each result, with the columns `PAGE_FEATURES` and then `SITE_FEATURES`."""
     distinct: dict[int, int] = {}
     places = [
@@ -49,6 +52,8 @@ def click_features(page: Page, sightings: Sightings, lesson_times: NDArray[np.in
     section_opened, section_expected = on_other_pages(section)
     features = {name: np.minimum(own[name], 1) for name in names} | {
         "opened_often": _beyond_one(own["opened_before"]),
+        # A familiar page is not wanted wherever it happens to turn up.
+        "opened_and_relevant": np.minimum(own["opened_before"], 1) * relevance,
         # After many repeats every result has been opened, and only the rate tells them apart.
         "opened_rate_for_query": np.log((own["query_opened"] + 5) / (own["query_expected"] + 5)),
         **{name: np.log1p(own[name]) for name in PAGE_FEATURES if name.startswith("skipped")},

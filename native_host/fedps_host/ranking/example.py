@@ -17,7 +17,7 @@ from fedps_host.ranking.topic_features import TOPIC_FEATURES, topic_features
 from fedps_protocol.weights import Floats
 
 FEATURES = (*PAGE_FEATURES, *SITE_FEATURES, *TOPIC_FEATURES, *RELEVANCE_FEATURES)
-CONTEXT = (*HABITS, "in_session", "ambiguity")
+CONTEXT = (*HABITS, "in_session", "known_results", "ambiguity")
 TEXT_SCORES = ("global", "personal", "global_attended", "personal_attended", "intent")
 
 
@@ -56,8 +56,11 @@ def build_example(page: Page, profile: Profile) -> Example:
     """Reads neither the clicks nor the order of `page`, which needs at least one result."""
     personal = profile.vectors(page.time)
     topics = topic_features(page, personal)
-    clicks = click_features(page, profile.sightings, personal.times)
-    features = np.hstack([clicks, topics.features, relevance_features(page)], dtype=np.float32)
+    relevance = relevance_features(page)
+    query_leads = relevance[:, RELEVANCE_FEATURES.index("query_leads")]
+    clicks = click_features(page, profile.sightings, personal.times, query_leads)
+    features = np.hstack([clicks, topics.features, relevance], dtype=np.float32)
+    known_results = np.log1p(clicks[:, PAGE_FEATURES.index("opened_before")].sum()) / 2
     # Other users' click entropy is out of reach; how far the results diverge stands in for it.
     ambiguity = 4 * (0.8 - np.linalg.norm(page.result_vectors.mean(0)))
     in_session = page.time - personal.newest <= SESSION
@@ -72,7 +75,7 @@ def build_example(page: Page, profile: Profile) -> Example:
         offset_places=places,
         result_offsets=personal.offsets(page.result_words[places], page.time),
         features=features,
-        context=np.array([*personal.habits, in_session, ambiguity], np.float32),
+        context=np.array([*personal.habits, in_session, known_results, ambiguity], np.float32),
         ranks=np.arange(first_rank, first_rank + len(features), dtype=np.float32),
         text_trust=np.full(len(TEXT_SCORES), lessons / (lessons + 3), np.float32),
     )

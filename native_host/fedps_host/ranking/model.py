@@ -74,6 +74,8 @@ def _load_graph(name: str) -> Any:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = False  # An arena would keep the longest list's memory.
     options.enable_mem_pattern = False  # Every list has other shapes.
+    # The export has optimized them. Doing it again would double the time to load, for no gain.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 3
     graph = _read(SHIPPED_MODEL / name)
     try:

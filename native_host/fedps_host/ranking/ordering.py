@@ -4,7 +4,7 @@ import numpy as np
 
 from fedps_protocol.weights import Floats
 
-MARGIN = 0.03
+MARGIN = 0.04
 """A result overtakes another only if its chance of being the one wanted is this much higher."""
 
 

@@ -2,6 +2,9 @@
 
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fedps_host.history.links import address
 from fedps_host.history.records import Search
 from fedps_host.profile.keys import query_key, result_keys
@@ -30,6 +33,12 @@ class Page:
     def result_words(self) -> Rows:
         texts = [f"{result.title} {result.snippet}" for result in self.search.results]
         return self.lexicon.encode(texts, RESULT_TOKENS)
+
+    @cached_property
+    def query_places(self) -> NDArray[np.bool_]:
+        """For each result and query word, where among the result's words that one stands."""
+        places: NDArray[np.bool_] = self.result_words[:, None] == self.query_words[:, None]
+        return places
 
     @cached_property
     def query_vector(self) -> Floats:

@@ -20,6 +20,8 @@ TOPIC_FEATURES = (
     "typed_words",
     "familiar_words",
     "frequent_words",
+    "searched_words",
+    "liked_words",
     *(f"{span}_{nearness}" for span in ("recent", "lasting") for nearness in _NEARNESS),
     "recent_sense",
     "lasting_sense",
@@ -50,10 +52,6 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
     typed = query_weights @ own / (query_weights.sum() + 1e-6)
     matches = np.vstack([interests, preferences, typed]) @ results.T
 
-    weights = page.lexicon.weights[page.result_words]
-    counts = personal.familiarity(page.result_words, page.time)
-    familiar = np.vecdot(weights, np.array([np.minimum(2 * counts, 1), np.log1p(counts)]))
-
     # Means blur a user with many interests, so also count the past clicks near each result.
     closeness = results @ personal.interests.T
     near = _ramp(closeness, _NEAR_FROM, _NEAR_FROM + _NEAR_RAMP)
@@ -65,9 +63,21 @@ def topic_features(page: Page, personal: PersonalVectors) -> Topics:
     # Three or four words settle a query's meaning, whatever else the user cares about.
     may_be_ambiguous = _ramp(query_weights.sum(), 3.0, 2.0)
     senses = may_be_ambiguous * _sense_fit(closeness, views[1:3])
-    columns = np.vstack([4 * matches, 2 * familiar / (weights.sum(1) + 3), support, 2 * senses]).T
+    columns = np.vstack([4 * matches, _word_features(page, personal), support, 2 * senses]).T
     lent = preferences[-1] + 0.5 * interests[-1]
     return Topics(columns - columns.mean(0), own + lent)
+
+
+def _word_features(page: Page, personal: PersonalVectors) -> Floats:
+    """A row for each of the features named after words, from the very words of each result."""
+    words = page.result_words
+    weights = page.lexicon.weights[words]
+    length = weights.sum(1)
+    read = personal.familiarity(words, page.time)
+    familiar = np.vecdot(weights, np.array([np.minimum(2 * read, 1), np.log1p(read)]))
+    typed = np.log1p(personal.times_typed(words, page.time)) * ~page.query_places.any(1)
+    singled_out = np.vecdot(weights, np.array([typed, 2 * personal.liking(words, page.time)]))
+    return np.vstack([2 * familiar / (length + 3), singled_out / np.sqrt(length + 3)])
 
 
 def _sense_fit(closeness: Floats, views: Floats) -> Floats:

@@ -21,7 +21,7 @@ from fedps_training.evaluation.ablations import ABLATIONS
 from fedps_training.evaluation.lambdamart import lambdamart
 from fedps_training.evaluation.replay import Replay, replay, sort_log
 from fedps_training.federated import Options, federated_options, read_options, train_federated
-from fedps_training.fitting import fit
+from fedps_training.fitting import fine_tune, fit
 from fedps_training.vectors.personal import start_from_own_log
 
 
@@ -112,7 +112,9 @@ def _peps(
     if train == "federated":
         values = train_federated(model, by_user, options)
     elif train == "central":
+        examples = [example for own in by_user.values() for example in own]
         if options.random_start:
             values = random_weights(model.manifest.layout, np.random.default_rng(options.seed))
-        values = fit(model, values, [e for own in by_user.values() for e in own], seed=options.seed)
+        learn = fit if options.random_start else fine_tune
+        values = learn(model, values, examples, seed=options.seed)
     return {turn.index: model.order(values, view(turn.example)) for turn in lived.scored}

@@ -38,6 +38,6 @@ ABLATIONS = {
     "no attention": Ablation({"global_attended", "personal_attended"}),
     "no reformulation": Ablation({"intent"}),
     "no click features": Ablation(
-        {*PAGE_FEATURES, *SITE_FEATURES, "returns", "rereads", "loyal_to_sites"}
+        {*PAGE_FEATURES, *SITE_FEATURES, "returns", "rereads", "loyal_to_sites", "known_results"}
     ),
 }

@@ -22,7 +22,11 @@ _ATTENDED = HEADS * HEAD_SIZE
 _SENSE_FEATURES = tuple(name for name in TOPIC_FEATURES if name.endswith("_sense"))
 _FAMILIES = {
     tuple(name for name in PAGE_FEATURES if name.startswith("just_")): ("rereads",),
-    tuple(name for name in PAGE_FEATURES if "just_" not in name): ("returns", "experience"),
+    tuple(name for name in PAGE_FEATURES if "just_" not in name): (
+        "returns",
+        "experience",
+        "known_results",
+    ),
     SITE_FEATURES: ("loyal_to_sites", "experience"),
     tuple(n for n in TOPIC_FEATURES if n not in _SENSE_FEATURES): (
         "follows_topics",

@@ -7,7 +7,14 @@ from torch import Tensor
 
 from fedps_host.ranking.example import CONTEXT, FEATURES
 from fedps_training.peps.layout import GATES, Named, unpack
-from fedps_training.peps.text import global_vectors, intent, knrm, representations, unit
+from fedps_training.peps.text import (
+    global_vectors,
+    intent,
+    knrm,
+    representations,
+    unit,
+    word_cosines,
+)
 
 
 def score(inputs: Named) -> Tensor:
@@ -29,7 +36,8 @@ def score_with_intent(w: Named, inputs: Named, query_intent: Tensor) -> Tensor:
         w, inputs["query"][None], inputs["query_offsets"][None], query_salience[None]
     )
     results = representations(w, inputs["results"], inputs["result_offsets"], salience)
-    matches = knrm(w, query[:, 0], query_salience, results, salience)
+    cosines = torch.cat(list(map(word_cosines, query, results)))
+    matches = knrm(w, cosines, query_salience, salience)
     pooled = unit((salience[:, None] @ (inputs["results"] + inputs["result_offsets"]))[:, 0])
     text = torch.cat([matches, query_intent[None] @ pooled.T])
     text_score = ((w["text_mix"] * inputs["text_trust"])[None] @ text)[0]

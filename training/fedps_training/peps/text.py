@@ -16,33 +16,38 @@ def global_vectors(w: Named, frozen: Tensor) -> Tensor:
     return frozen + frozen @ w["correction_in"] @ w["correction_out"]
 
 
-def representations(w: Named, frozen: Tensor, offsets: Tensor, salience: Tensor) -> Tensor:
-    """Texts of [count, length, dimensions] as unit vectors, stacked in the order of KNRM's scores.
+def representations(
+    w: Named, frozen: Tensor, offsets: Tensor, salience: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Texts of [count, length, dimensions], plain and after self-attention.
 
-    The four are global, personal, and each of those after self-attention.
+    Each is [2, count * length, dimensions]: with global vectors, then with personal ones.
     """
-    shared = global_vectors(w, frozen)
-    plain = torch.stack([shared, shared + offsets])
-    return unit(torch.cat([plain, plain + self_attention(w, plain, salience)]))
+    shared = global_vectors(w, frozen.flatten(0, 1))
+    plain = torch.stack([shared, shared + offsets.flatten(0, 1)])
+    return plain, plain + self_attention(w, plain, salience)
 
 
 def self_attention(w: Named, words: Tensor, salience: Tensor) -> Tensor:
-    _, count, length, _ = words.shape
-    projected = (words.flatten(1, 2) @ w["attention_in"]).view(2, count, length, 3, HEADS, -1)
-    queries, keys, values = projected.permute(3, 0, 1, 4, 2, 5).unbind()
+    count, length = salience.shape
+    # With words on the last axis, heads are slices of the projection and need no reordering.
+    projected = (words @ w["attention_in"]).view(2, count, length, -1).transpose(2, 3)
+    queries, keys, values = projected.reshape(2, count, 3, HEADS, HEAD_SIZE, length).unbind(2)
     # The logarithm of salience masks padding, and keeps attention off stop words.
     bias = torch.log(salience.clamp(min=TINY))[:, None, None]
-    attention = torch.softmax(queries / math.sqrt(HEAD_SIZE) @ keys.transpose(-1, -2) + bias, -1)
-    attended = (attention @ values).transpose(2, 3).reshape(2, count * length, HEADS * HEAD_SIZE)
-    return (attended @ w["attention_out"]).view(words.shape)
+    attention = torch.softmax(queries.transpose(-1, -2) / math.sqrt(HEAD_SIZE) @ keys + bias, -1)
+    attended = (attention @ values.transpose(-1, -2)).transpose(2, 3)
+    return attended.reshape(2, count * length, HEADS * HEAD_SIZE) @ w["attention_out"]
 
 
-def knrm(
-    w: Named, query: Tensor, query_salience: Tensor, results: Tensor, result_salience: Tensor
-) -> Tensor:
+def word_cosines(query: Tensor, results: Tensor) -> Tensor:
+    """[2, query words, result words]. Scaling the products costs less than scaling the vectors."""
+    return (results @ unit(query).transpose(1, 2)).transpose(1, 2) * _inverse_norm(results)[:, None]
+
+
+def knrm(w: Named, cosines: Tensor, query_salience: Tensor, result_salience: Tensor) -> Tensor:
     """A score for each representation and result, from kernel counts of word similarities."""
-    _, count, length, _ = results.shape
-    cosines = query @ results.flatten(1, 2).transpose(1, 2)
+    count, length = result_salience.shape
     means = torch.tensor(KERNEL_MEANS)[:, None, None]
     sharpness = (-0.5 / torch.tensor(KERNEL_WIDTHS) ** 2)[:, None, None]
     distance = cosines[:, None] - means
@@ -72,4 +77,8 @@ def intent(w: Named, words: Tensor, mask: Tensor) -> Tensor:
 
 
 def unit(vectors: Tensor) -> Tensor:
-    return vectors * torch.rsqrt((vectors * vectors).sum(-1, keepdim=True).clamp(min=TINY))
+    return vectors * _inverse_norm(vectors)[..., None]
+
+
+def _inverse_norm(vectors: Tensor) -> Tensor:
+    return torch.rsqrt((vectors * vectors).sum(-1).clamp(min=TINY))
