@@ -118,7 +118,8 @@ def _listed(searches: list[Search], name: str) -> Source:
     if not searches:
         raise FedpsError(
             f"{name} holds no Google searches. In Takeout, choose My Activity and include Search. "
-            "A large export comes in several parts, and only one has them."
+            "A large export comes in several parts, and only one has them. A search log must "
+            "have one JSON object a line, with no array around them."
         )
     return Source(searches, len(searches))
 
