@@ -90,7 +90,8 @@ def _sense_fit(closeness: Floats, views: Floats) -> Floats:
     # A cubic mean, so that the user's other interests do not drown the one that matches.
     alike = np.maximum(closeness, 0)
     cosines = np.cbrt(views @ (alike * alike * alike).T / (certainty + 1e-6))
-    lowest = cosines.min(1, keepdims=True)
+    # One odd result, such as an image box without text, is not a second sense.
+    lowest = np.sort(cosines)[:, [len(closeness) // 5]]
     spread = cosines.max(1, keepdims=True) - lowest
     strength = _ramp(certainty, 0.4, 0.7) * _ramp(spread, 0.18, 0.26) * _ramp(lowest, 0.34, 0.25)
     return strength * _ramp((cosines - lowest) / (spread + 1e-6), 0.25, 0.65)
