@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fedps_host.ranking.tokenizer import SPARE_ROWS
+from fedps_host.ranking.word_index import WordIndex
 
 
 def words(model, text):
@@ -31,3 +32,12 @@ def test_any_text_gives_rows_of_the_table(model, text, limit):
     rows = tokenizer.encode(text, limit)
     assert len(rows) <= limit
     assert all(0 < row < len(tokenizer.words) + SPARE_ROWS for row in rows)
+
+
+@given(st.lists(st.text(min_size=1), unique=True), st.text(min_size=1))
+def test_a_word_index_agrees_with_a_list(listed, other):
+    listed = ["", *listed]
+    index = WordIndex(listed)
+    assert [index[row] for row in range(len(index))] == listed
+    assert [index.find(word) for word in listed] == list(range(len(listed)))
+    assert index.find(other) == (listed.index(other) if other in listed else 0)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 import msgspec
 
+from fedps_host.ranking.word_index import WordIndex
+
 PADDING = 0
 SPARE_ROWS = 4096
 """Rows after the listed words. Unknown words hash into them, so a rare name matches itself."""
@@ -34,8 +36,7 @@ class Vocabulary(msgspec.Struct, frozen=True):
 
 class Tokenizer:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.words = vocabulary.words
-        self._rows = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.words = WordIndex(vocabulary.words)
         self._standards = str.maketrans(vocabulary.variants, vocabulary.standards)
 
     def runs(self, text: str) -> list[str]:
@@ -48,7 +49,7 @@ class Tokenizer:
     def encode(self, text: str, limit: int) -> list[int]:
         """The rows of the first `limit` tokens of `text`."""
         rows: list[int] = []
-        find = self._rows.get
+        find = self.words.find
         for run in self.runs(text[: limit * _CHARACTERS_PER_TOKEN]):
             if row := find(run):
                 rows.append(row)
@@ -59,7 +60,7 @@ class Tokenizer:
         return rows[:limit]
 
     def _split_unspaced(self, run: str) -> Iterator[int]:
-        find, start = self._rows.get, 0
+        find, start = self.words.find, 0
         while start < len(run):
             end = min(start + _LONGEST_UNSPACED_WORD, len(run))
             while not (row := find(run[start:end])) and end > start + 1:
@@ -69,7 +70,7 @@ class Tokenizer:
 
     def _split_word(self, word: str) -> list[int]:
         """A listed stem or compound if it covers most of `word`, or else a spare row."""
-        find, rows, start = self._rows.get, [], 0
+        find, rows, start = self.words.find, [], 0
         while word.isalpha() and len(word) - start >= _SHORTEST_PART:
             end = min(start + _LONGEST_PART, len(word))
             while not (row := find(word[start:end])) and end > start + _SHORTEST_PART:
