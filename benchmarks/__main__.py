@@ -4,6 +4,7 @@ Run `python -m benchmarks` on an idle machine. The first run builds the historie
 a few minutes, and downloads MiniLM.
 """
 
+import compileall
 import os
 import sys
 import tempfile
@@ -15,6 +16,7 @@ import numpy as np
 
 from benchmarks import dashboard, histories, host, page_delay
 from benchmarks.minilm import MiniLM
+from fedps_host.paths import SHIPPED_MODEL
 from fedps_host.personalizer import Personalizer
 from tests.support.native_host import NativeHost, fedps
 from tests.support.searches import write_log
@@ -117,12 +119,15 @@ def heavy_work(usual: float, scratch: Path) -> None:
 
 def in_the_browser() -> None:
     saved = os.environ.get("FEDPS_TEST_DATA")
-    delay = page_delay.measure(Path(saved, "pages") if saved else None)
-    row(
-        "Delay added to a page in Chromium",
-        f"{delay.delay_ms:.1f} ms, layout shift {delay.layout_shift:.3f}",
-        f"{delay.baseline_ms:.0f} ms to the first result without fedps; {delay.loads} loads",
-    )
+    pages = {"a generated page": None} | ({"saved pages": Path(saved, "pages")} if saved else {})
+    for name, folder in pages.items():
+        delay = page_delay.measure(folder, loads_per_page=8 if folder else 30)
+        row(
+            f"Delay added to {name} in Chromium",
+            f"{delay.delay_ms:.0f} ms to the first result, {delay.last_delay_ms:.0f} ms to the "
+            f"last; layout shift {delay.layout_shift:.3f}",
+            f"{delay.baseline_ms:.0f} ms to the first result without fedps; {delay.loads} loads",
+        )
     times = dashboard.measure(histories.history_folder(SIZES[-1]))
     row(
         f"Dashboard at {times.searches:,}: open; search; fruitless search; interests",
@@ -131,6 +136,7 @@ def in_the_browser() -> None:
 
 
 def main() -> None:
+    compileall.compile_dir(SHIPPED_MODEL.parent, quiet=1)  # As an install does.
     print("| Measure | fedps | Baseline |\n|---|---|---|")
     usual = ranking()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,10 +1,10 @@
 """How much later a result page shows in Chromium with fedps, and whether anything shifts.
 
 Run `python -m benchmarks.page_delay [FOLDER]`. FOLDER holds saved result pages, as ENGINE/NAME.html
-beside a NAME.json with its `url`. Without one, a plain generated page stands in.
+beside a NAME.json with its `url` and `results`. Without one, a plain generated page stands in.
 
 Each page is loaded in turn under its engine's address and under one where the extension does not
-run. The delay is the difference in time to the first frame that shows the first result.
+run. The delay is the difference in time to the first frame that shows the engine's first result.
 """
 
 import json
@@ -37,11 +37,12 @@ new MutationObserver(() => {
     if (document.querySelector("[data-fedps-held]")) heldSince ??= performance.now();
     else if (heldSince && !probe.held) probe.held = performance.now() - heldSince;
 }).observe(document, {subtree: true, attributeFilter: ["data-fedps-held"]});
-requestAnimationFrame(function frame() {
-    const title = document.querySelector(TITLE);
+for (const [name, text] of Object.entries(WANTED)) requestAnimationFrame(function frame() {
+    const title = [...document.querySelectorAll(TITLE)].find(node =>
+        node.textContent.replace(/\\s+/g, " ").includes(text));
     if (!title || title.closest("[data-fedps-held]")) return requestAnimationFrame(frame);
     const start = performance.getEntriesByType("navigation")[0].responseStart;
-    scheduler.postTask(() => probe.shown = performance.now() - start, {priority: "user-blocking"});
+    scheduler.postTask(() => probe[name] = performance.now() - start, {priority: "user-blocking"});
 });
 </script>"""
 
@@ -51,6 +52,8 @@ class PageDelay(NamedTuple):
     """The median, over all pairs of loads."""
     baseline_ms: float
     """The median time to that frame without the extension."""
+    last_delay_ms: float
+    """The same delay for the last result. Alone, a browser paints a list while it is parsed."""
     held_ms: float
     """The median time for which results were hidden, much of it before the page could paint."""
     layout_shift: float
@@ -69,8 +72,9 @@ def measure(saved_pages: Path | None = None, loads_per_page: int = 8) -> PageDel
         Web() as web,
         Chromium(Path(scratch), web, patient=False) as browser,
     ):
-        for url, title, html in _pages(saved_pages):
-            probe = _PROBE.replace("TITLE", json.dumps(title))
+        for url, title, first, last, html in _pages(saved_pages):
+            wanted = json.dumps({"shown": first, "last": last})
+            probe = _PROBE.replace("TITLE", json.dumps(title)).replace("WANTED", wanted)
             start = html.index(">") + 1  # After the doctype.
             page = Response(
                 html[:start] + probe + html[start:], headers={"Content-Security-Policy": _POLICY}
@@ -83,6 +87,7 @@ def measure(saved_pages: Path | None = None, loads_per_page: int = 8) -> PageDel
     return PageDelay(
         delay_ms=statistics.median(ours["shown"] - base["shown"] for base, ours in pairs),
         baseline_ms=statistics.median(base["shown"] for base, _ in pairs),
+        last_delay_ms=statistics.median(ours["last"] - base["last"] for base, ours in pairs),
         held_ms=statistics.median(ours["held"] for _, ours in pairs),
         layout_shift=statistics.median(ours["shift"] - base["shift"] for base, ours in pairs),
         mean_shift=statistics.mean(ours["shift"] for _, ours in pairs),
@@ -92,9 +97,10 @@ def measure(saved_pages: Path | None = None, loads_per_page: int = 8) -> PageDel
     )
 
 
-def _pages(folder: Path | None) -> Iterator[tuple[str, str, str]]:
+def _pages(folder: Path | None) -> Iterator[tuple[str, str, str, str, str]]:
+    """Each page's address, a selector for its titles, the first and last title, and its HTML."""
     if folder is None:
-        yield f"{BING}?q=query", _TITLES["bing"], bing_page(numbered_results(10))
+        yield f"{BING}?q=query", _TITLES["bing"], "", "", bing_page(numbered_results(10))
         return
     for engine, title in _TITLES.items():
         for file in sorted((folder / engine).glob("*.json")):
@@ -102,7 +108,8 @@ def _pages(folder: Path | None) -> Iterator[tuple[str, str, str]]:
             # Where every link is the same, no history could reorder the page.
             unfit = ("legacy_layout", "urls_scrubbed_upstream", "derived", "reveal_css")
             if about["results"] and not any(map(about.get, unfit)):
-                yield about["url"], title, file.with_suffix(".html").read_text()
+                first, last = (about["results"][end]["title"] for end in (0, -1))
+                yield about["url"], title, first, last, file.with_suffix(".html").read_text()
 
 
 def _teach_a_reordering(browser: Chromium, url: str) -> None:
@@ -121,7 +128,7 @@ def _teach_a_reordering(browser: Chromium, url: str) -> None:
 def _load(browser: Chromium, url: str) -> dict[str, float]:
     browser.goto(url)
     time.sleep(0.25)  # Asking the page sooner would disturb it.
-    wait_for(lambda: browser.evaluate("() => probe.shown"))
+    wait_for(lambda: browser.evaluate("() => probe.shown && probe.last"))
     figures: dict[str, float] = browser.evaluate(
         "() => ({...probe, reordered: +!!document.querySelector('[data-fedps-moved]')})"
     )
