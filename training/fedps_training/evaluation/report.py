@@ -13,7 +13,9 @@ from fedps_training.evaluation.replay import Replay
 
 ENGINE = "engine"
 PEPS = "PEPS"
-_HISTORY_STEPS = (0, 1, 3, 10, 30, 100, 300, 10**9)
+_HISTORY_STEPS = (0, 1, 3, 10, 30, 100, 300)
+_FEWEST_USERS = 5
+"""An interval over fewer users says nothing, so their histories join the step below."""
 
 
 class Ranker(msgspec.Struct):
@@ -44,6 +46,7 @@ def build_report(replay: Replay, orders: Mapping[str, Orders], train: str) -> Re
     users = np.array([turn.user for turn in turns])
     seen = np.array([turn.has_clicked_result for turn in turns])
     lengths = np.array([turn.earlier_searches for turn in turns])
+    steps = [n for n in _HISTORY_STEPS if not n or len(set(users[lengths >= n])) >= _FEWEST_USERS]
 
     def ranker(name: str) -> Ranker:
         def among(chosen: np.ndarray) -> Summary | None:
@@ -53,7 +56,7 @@ def build_report(replay: Replay, orders: Mapping[str, Orders], train: str) -> Re
         assert overall, "the caller makes sure that there is something to score"
         by_length = {
             f"{low}+": summary
-            for low, high in pairwise(_HISTORY_STEPS)
+            for low, high in pairwise([*steps, lengths.max() + 1])
             if (summary := among((lengths >= low) & (lengths < high)))
         }
         lead = paired_gain(measured[PEPS][:, 0] - measured[name][:, 0], users)
