@@ -1,4 +1,5 @@
 import os
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -41,3 +42,13 @@ def model():
 @pytest.fixture
 def personalizer(home, model):
     return Personalizer(home, model)
+
+
+@pytest.fixture
+def memory_cap(request):
+    """Fails a test in which Python ever held 20 MB, or its parameter, more than at its start."""
+    tracemalloc.start()
+    yield
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < getattr(request, "param", 20e6)

@@ -55,10 +55,12 @@ def damaged(data, rounds=ROUNDS):
         takeout.as_html(),
         takeout.as_zip({"Takeout/活动.json": takeout.as_json()}),
         gzip.compress(b'{"query": "a", "results": []}\n' * 3, mtime=0),
+        b'{"time": "2026-03-01T09:07:46Z", "query": "a", "results": [{"url": "b"}], "clicks": [0]}',
     ],
-    ids=["json", "html", "zip", "gzip"],
+    ids=["json", "html", "zip", "gzip", "log"],
 )
-def test_imports(sample):
+@pytest.mark.parametrize("memory_cap", [64e6], indirect=True)  # dateparser loads 45 MB of locales.
+def test_imports(sample, memory_cap):
     refused = 0
     for data in damaged(sample):
         try:
@@ -69,6 +71,7 @@ def test_imports(sample):
     assert refused
 
 
+@pytest.mark.usefixtures("memory_cap")
 def test_rule_lists():
     rules = Rules(Database(None))
     for data in damaged(RULES, 3 * ROUNDS):

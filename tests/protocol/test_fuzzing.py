@@ -3,7 +3,6 @@
 import math
 import os
 import random
-import tracemalloc
 from contextlib import suppress
 
 import numpy as np
@@ -43,15 +42,6 @@ def damage(data, rng):
         patch = rng.choice([rng.randbytes(1), rng.randbytes(1), b"", rng.choice(SPLICES)])
         data[at : at + rng.choice([0, 1, 1, 1, 8])] = patch
     return bytes(data)
-
-
-@pytest.fixture
-def memory_cap():
-    tracemalloc.start()
-    yield
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 20e6
 
 
 @pytest.mark.usefixtures("memory_cap")
