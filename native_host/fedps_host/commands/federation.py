@@ -105,7 +105,7 @@ def _print_summary(summary: Summary) -> None:
     click.echo(f"Model version   {summary.model_version}")
     click.echo(
         f"Privacy budget  ε = {summary.epsilon_spent:.2f} of {summary.epsilon_budget:g} spent "
-        f"({summary.epsilon_if_peers_faked:.0f} if the server faked all other members)"
+        f"({summary.epsilon_if_peers_faked:.2f} if the server faked all other members)"
     )
     if summary.note:
         click.echo(f"Last sync       {summary.note}")
