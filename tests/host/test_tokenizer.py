@@ -41,3 +41,9 @@ def test_a_word_index_agrees_with_a_list(listed, other):
     assert [index[row] for row in range(len(index))] == listed
     assert [index.find(word) for word in listed] == list(range(len(listed)))
     assert index.find(other) == (listed.index(other) if other in listed else 0)
+
+
+def test_every_shipped_word_finds_its_own_row(model):
+    index = model.lexicon.tokenizer.words
+    assert [row for row in range(len(index)) if index.find(index[row]) != row] == []
+    assert WordIndex(["", "of"]).find("景") == 0

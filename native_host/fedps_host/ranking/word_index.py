@@ -16,7 +16,8 @@ class WordIndex:
         self._text = "".join(words)
         lengths = np.fromiter(map(len, words), np.int32, len(words))
         self._starts = np.append(0, lengths).cumsum(dtype=np.int32).data
-        hashes = np.fromiter(map(hash, words), np.int64, len(words))
+        # Python hashes a string's raw bytes, which "of" shares with "景". Their lengths differ.
+        hashes = np.fromiter(map(hash, words), np.int64, len(words)) ^ lengths
         rows = hashes.argsort()
         # A last entry for the padding row ends the search for any hash above all others.
         self._hashes = np.append(hashes[rows], np.iinfo(np.int64).max).data
@@ -32,7 +33,7 @@ class WordIndex:
 
     def find(self, word: str) -> int:
         """The word's row, or 0 if it is not listed."""
-        wanted, hashes, buckets = hash(word), self._hashes, self._buckets
+        wanted, hashes, buckets = hash(word) ^ len(word), self._hashes, self._buckets
         bucket = (wanted >> _SHIFT) + _BUCKETS // 2
         place = bisect_left(hashes, wanted, buckets[bucket], buckets[bucket + 1])
         return self._rows[place] if hashes[place] == wanted else 0
