@@ -92,7 +92,7 @@ def table(report: Report) -> Iterator[str]:
 def plot(report: Report, path: Path) -> None:
     from matplotlib.figure import Figure  # Slow to import, and only a plot needs it.
 
-    figure = Figure(figsize=(7, 4), layout="constrained")
+    figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.subplots()
     for name, ranker in report.rankers.items():
         if name == ENGINE:
@@ -101,13 +101,14 @@ def plot(report: Report, path: Path) -> None:
         gains = [summary.gain for summary in ranker.by_history_length.values()]
         (line,) = axes.plot(steps, [gain.mean for gain in gains], marker="o", label=name)
         if name == PEPS:
+            line.set(linewidth=2.5, zorder=3)
             lows, highs = [gain.low for gain in gains], [gain.high for gain in gains]
             axes.fill_between(steps, lows, highs, color=line.get_color(), alpha=0.15, linewidth=0)
     axes.axhline(0, color="grey", linewidth=0.8)
     axes.set_xlabel("The user's earlier searches (lists scored)")
     axes.set_ylabel("MAP gain over the engine")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
+    figure.legend(loc="outside right center", frameon=False)
     figure.savefig(path, dpi=130)
 
 
