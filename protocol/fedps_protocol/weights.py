@@ -44,6 +44,7 @@ def group_mask(layout: Layout, groups: Collection[Group]) -> NDArray[np.bool_]:
     return np.repeat([t.group in groups for t in layout], [t.size for t in layout])
 
 
+# Quoted, because naming numpy.random loads it, which would slow every host's start.
 def random_weights(layout: Layout, rng: "np.random.Generator") -> Floats:
     parts = [rng.normal(tensor.start, tensor.spread, tensor.size) for tensor in layout]
     return np.concatenate(parts).astype(np.float32)
