@@ -45,14 +45,11 @@ class PersonalVectors:
         ages = self.newest - self.times
         steps = self.preferences + 0.5 * self.interests
         season, year = fade(ages, SEASON)[:, None], fade(ages, YEAR)[:, None]
-        self._typed = _sum_by_word(lessons["typed"], season, steps)
-        self._read = _sum_by_word(lessons["read"], year)
-        surplus = lessons["surplus"] * year
-        self._liked = _sum_by_word(lessons["telling"], surplus)
-        self._told = _sum_by_word(lessons["telling"], abs(surplus))
-        self._start = _sum_by_word(
-            start["word"][:, None], np.ones((len(start), 1), np.float32), start["offset"]
-        )
+        self._typed = _ByWord(lessons["typed"]).sum(season, steps)
+        self._read = _ByWord(lessons["read"]).sum(year)
+        telling, surplus = _ByWord(lessons["telling"]), lessons["surplus"] * year
+        self._liked, self._told = telling.sum(surplus), telling.sum(abs(surplus))
+        self._start = _ByWord(start["word"][:, None]).sum(np.ones(1, np.float32), start["offset"])
 
     def offsets(self, words: Rows, now: int) -> Floats:
         """What each word's personal vector adds to its global one."""
@@ -89,17 +86,24 @@ class PersonalVectors:
         return float(fade(np.array(now - self.newest), half_life))
 
 
-def _sum_by_word(words: Rows, weights: Floats, vectors: Floats | None = None) -> WordSums:
-    """`words` has a padded row for each lesson, and `weights` one for each lesson or word."""
-    lesson, slot = np.nonzero(words)
-    # A leading padding entry gives the zeros that unknown words find.
-    held, places = np.unique(np.append(PADDING, words[lesson, slot]), return_inverse=True)
-    weights = np.broadcast_to(weights, words.shape)[lesson, slot]
-    mass = np.bincount(places[1:], weights, len(held)).astype(np.float32)
-    if vectors is None:
-        return WordSums(held.astype(np.int32), mass, np.zeros(0, np.float32))
-    by_word = np.argsort(places[1:], kind="stable")
-    starts = np.flatnonzero(np.diff(places[1:][by_word], prepend=0))
-    sums = np.zeros((len(held), DIMENSIONS), np.float32)
-    sums[1:] = np.add.reduceat(vectors[lesson[by_word]] * weights[by_word, None], starts)
-    return WordSums(held.astype(np.int32), mass, sums)
+class _ByWord:
+    """A padded row of words for each lesson, grouped so that each word's entries can be summed."""
+
+    def __init__(self, words: Rows) -> None:
+        self._filled = words != PADDING
+        # A leading padding entry gives the zeros that unknown words find.
+        held, places = np.unique(np.append(PADDING, words[self._filled]), return_inverse=True)
+        self._words, self._places = held.astype(np.int32), places[1:]
+
+    def sum(self, weights: Floats, vectors: Floats | None = None) -> WordSums:
+        """`weights` is for each lesson or for each of its words, `vectors` for each lesson."""
+        weights = np.broadcast_to(weights, self._filled.shape)[self._filled]
+        mass = np.bincount(self._places, weights, len(self._words)).astype(np.float32)
+        if vectors is None:
+            return WordSums(self._words, mass, np.zeros(0, np.float32))
+        by_word = np.argsort(self._places, kind="stable")
+        starts = np.flatnonzero(np.diff(self._places[by_word], prepend=0))
+        lessons = self._filled.nonzero()[0][by_word]
+        sums = np.zeros((len(self._words), DIMENSIONS), np.float32)
+        sums[1:] = np.add.reduceat(vectors[lessons] * weights[by_word, None], starts)
+        return WordSums(self._words, mass, sums)

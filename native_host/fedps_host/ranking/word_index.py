@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-_BUCKETS = 1 << 17
-_SHIFT = 64 - 17
+_BUCKET_BITS = 17
+_BUCKETS = 1 << _BUCKET_BITS
+_SHIFT = 64 - _BUCKET_BITS
 
 
 class WordIndex:
